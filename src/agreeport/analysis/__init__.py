@@ -1,0 +1,36 @@
+"""Picks the statistics that fit each item, and builds the Summary."""
+
+from agreeport.analysis.catalogue import requests_for
+from agreeport.analysis.items import summarise_item
+from agreeport.errors import InputError
+from agreeport.options import DEFAULTS, Options, in_groups
+from agreeport.progress import tracked
+from agreeport.ratings import Dataset
+from agreeport.summary import Settings, Summary
+
+_WORDING = in_groups("Wording")
+
+
+def summarise(dataset: Dataset, options: Options) -> Summary:
+    work = list(zip(dataset.items, requests_for(dataset.items, options), strict=True))
+    items = tuple(summarise_item(ratings, request, options) for ratings, request in tracked(work, "items"))
+    if all(item.n_paired < 2 for item in items):
+        found = "Only one case has" if any(item.n_paired for item in items) else "No case has"
+        raise InputError(
+            f"{found} ratings from two raters, so agreement cannot be estimated. "
+            "Check that --raters and --case name the right columns.",
+            option="raters",
+        )
+    cases = dataset.items[0].cases
+    compared = next((row.names[1] for item in items for row in item.against_reference), None)
+    settings = Settings(
+        options.confidence,
+        options.draws,
+        options.seed,
+        options.minimum,
+        cluster=cases.cluster.name if cases.cluster else None,
+        by=cases.group.name if cases.group else None,
+        reference=compared,
+    )
+    wording = {name: value for name in _WORDING if (value := getattr(options, name)) != getattr(DEFAULTS, name)}
+    return Summary(items, settings, wording, dataset.notices)

@@ -1,0 +1,224 @@
+"""The statistics on offer: their ids, what each needs, and which fits a design."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from agreeport import limits
+from agreeport.errors import InputError, suggestion
+from agreeport.options import Options
+from agreeport.ratings import Ratings, Scale, Weighting
+from agreeport.stats import descriptive, measurements
+from agreeport.stats.chance import Chance, ChanceCorrected, OrdinalAlpha
+from agreeport.stats.distances import NOMINAL, Relative, Squared, weighted_distance
+from agreeport.stats.patterns import Patterns
+from agreeport.stats.statistic import Statistic
+
+Build = Callable[[Patterns, Scale, Weighting | None], Statistic]
+NAMED_WEIGHTS = ("linear", "quadratic", "radical", "ordinal", "circular")
+
+
+@dataclass(frozen=True)
+class Family:
+    """`uses` names the cases that count: those rated, paired (rated twice), or complete."""
+
+    build: Build
+    needs: tuple[str, ...]
+    uses: str = "rated"
+    benchmarks: str | None = "landis-koch"
+    weighted: bool = False
+
+
+def _engine(chance: Chance) -> Build:
+    return lambda patterns, scale, weighting: ChanceCorrected(patterns, weighted_distance(weighting, scale.size), chance)
+
+
+def _alpha(metric: str) -> Build:
+    def build(patterns: Patterns, scale: Scale, _: Weighting | None) -> Statistic:
+        if metric == "nominal":
+            return ChanceCorrected(patterns, NOMINAL, "pairable")
+        if metric == "ordinal":
+            return OrdinalAlpha(patterns, scale.measured)
+        distance = Squared(scale.scores) if metric == "interval" else Relative(scale.scores)
+        return ChanceCorrected(patterns, distance, "pairable", scale.measured)
+
+    return build
+
+
+def _icc(model: str, average: bool) -> Family:
+    def build(patterns: Patterns, scale: Scale, _: Weighting | None) -> Statistic:
+        return measurements.Icc(patterns, scale.scores, model, average)
+
+    if model == "1":
+        return Family(build, ("order",), "balanced", "koo-li")
+    return Family(build, ("order", "identity"), "complete", "koo-li")
+
+
+def _difference(sds: float) -> Family:
+    return Family(
+        lambda patterns, scale, _: measurements.DifferenceLimit(patterns, scale.scores, sds),
+        ("numbers", "order", "pair", "identity"),
+        "complete",
+        None,
+    )
+
+
+def _light(patterns: Patterns, scale: Scale, weighting: Weighting | None) -> Statistic:
+    return descriptive.LightKappa(patterns, weighted_distance(weighting, scale.size))
+
+
+_TABLE = ("categories", "pair", "identity")
+FAMILIES: dict[str, Family] = {
+    "kappa": Family(_engine("by_rater"), _TABLE, weighted=True),
+    "scott_pi": Family(_engine("pooled"), ("categories", "pair"), weighted=True),
+    "fleiss_kappa": Family(_engine("pooled"), ("categories",), weighted=True),
+    "conger_kappa": Family(_engine("by_rater"), ("categories", "identity"), weighted=True),
+    "light_kappa": Family(_light, ("categories", "identity", "few_raters"), "paired", weighted=True),
+    "gwet_ac1": Family(_engine("gwet"), ("categories",), weighted=True),
+    "brennan_prediger": Family(_engine("uniform"), ("categories",), weighted=True),
+    "alpha_nominal": Family(_alpha("nominal"), (), "paired", "krippendorff"),
+    "alpha_ordinal": Family(_alpha("ordinal"), ("order",), "paired", "krippendorff"),
+    "alpha_interval": Family(_alpha("interval"), ("order",), "paired", "krippendorff"),
+    "alpha_ratio": Family(_alpha("ratio"), ("order", "numbers", "positive"), "paired", "krippendorff"),
+    "bangdiwala_b": Family(lambda patterns, *_: descriptive.BangdiwalaB(patterns), _TABLE, benchmarks=None),
+    "kappa_max": Family(lambda patterns, *_: descriptive.MaximumKappa(patterns), _TABLE, benchmarks=None),
+    "kendall_w": Family(lambda patterns, *_: descriptive.KendallW(patterns), ("order", "identity"), "complete", None),
+    **{f"icc_{model}_{unit}": _icc(model, unit == "k") for unit in "1k" for model in "1ac"},
+    "sem": Family(
+        lambda patterns, scale, _: measurements.MeasurementError(patterns, scale.scores),
+        ("order", "numbers"),
+        "balanced",
+        None,
+    ),
+    "mean_difference": _difference(0),
+    "lower_limit": _difference(-measurements.LIMITS_Z),
+    "upper_limit": _difference(measurements.LIMITS_Z),
+}
+BLAND_ALTMAN = ("mean_difference", "lower_limit", "upper_limit")
+NEVER_PRIMARY = ("sem", "kappa_max", *BLAND_ALTMAN)
+# Tests and reviewers' questions are asked for like statistics. These are their needs.
+QUESTIONS = {
+    "mcnemar": (*_TABLE, "two_categories", "independence"),
+    "bowker": (*_TABLE, "independence"),
+    "stuart_maxwell": (*_TABLE, "independence"),
+    "bias": (*_TABLE, "independence"),
+    "prevalence": ("categories",),
+    "categories": ("categories",),
+    "raters": ("panel", "identity", "few_raters"),
+}
+
+
+def statistic_id(family: str, weights: str | None) -> str:
+    if weights is None:
+        return family
+    return f"gwet_ac2_{weights}" if family == "gwet_ac1" else f"{family}_{weights}"
+
+
+IDS: dict[str, tuple[str, str | None]] = {
+    statistic_id(name, weights): (name, weights)
+    for name, family in FAMILIES.items()
+    for weights in ((None, *NAMED_WEIGHTS, "power", "custom") if family.weighted else (None,))
+}
+_SHORTHANDS = ("all", "alpha", "icc", "gwet_ac2", "pabak", "bland_altman")
+
+
+def weighting_named(name: str | None, ratings: Ratings) -> Weighting | None:
+    if name is None:
+        return None
+    return ratings.weighting if name in ("power", "custom") else Weighting(name)
+
+
+def misfit(name: str, ratings: Ratings) -> str | None:
+    """Why a statistic or question does not fit these ratings, and what does; None if it fits."""
+    scale, m = ratings.scale, len(ratings.raters)
+    family, weights = IDS.get(name, (name, None))
+    needs = QUESTIONS[name] if name in QUESTIONS else FAMILIES[family].needs
+    if "categories" in needs and scale.measured:
+        return "is for categories, and these are measurements. Use icc_a_1 or alpha_interval, or set --scale"
+    if "identity" in needs and ratings.anonymous:
+        return "needs to know who gave each rating, which counts do not show. Use fleiss_kappa or alpha"
+    if "pair" in needs and m != 2:
+        fitting = {"kappa": "conger_kappa or fleiss_kappa", "scott_pi": "fleiss_kappa"}.get(family, "raters")
+        return f"is for two raters, and there are {m}. Use {fitting}, or name two with --raters"
+    if "panel" in needs and m < 3:
+        return "compares three or more raters. For two, use bias"
+    if "few_raters" in needs and m > limits.COMPARED_RATERS:
+        return f"compares every pair of raters, for up to {limits.COMPARED_RATERS} raters. Use alpha or fleiss_kappa"
+    if ("order" in needs or weights not in (None, "custom")) and scale.kind == "nominal" and scale.size > 2:
+        fitting = "kappa" if m == 2 else "fleiss_kappa"
+        return f"needs an ordered scale, and this one is nominal. Use {fitting}, or give the order with --levels"
+    if "numbers" in needs and not scale.numeric:
+        return "needs ratings that are numbers. Use alpha_ordinal"
+    if "positive" in needs and scale.scores.min(initial=0) < 0:
+        return "needs ratings of zero or more. Use alpha_interval"
+    if "two_categories" in needs and scale.size > 2:
+        return f"is for two categories, and there are {scale.size}. Use bowker or stuart_maxwell"
+    if "independence" in needs and ratings.cases.cluster:
+        return "assumes independent cases, and these are in clusters. Leave out one or the other"
+    if weights in ("power", "custom") and (ratings.weighting is None or ratings.weighting.name != weights):
+        return "needs --weights with " + ("a power, such as 1.5" if weights == "power" else "a matrix file")
+    if weights == "custom" and family != "kappa" and asymmetric(ratings):
+        return "needs symmetric weights. Asymmetric ones fit only Cohen's kappa for two raters"
+    return None
+
+
+def asymmetric(ratings: Ratings) -> bool:
+    credits = ratings.weighting.credits if ratings.weighting else None
+    return credits is not None and bool(abs(credits - credits.T).max() > 1e-12)
+
+
+def _expand(name: str, ratings: Ratings) -> list[str]:
+    scale = ratings.scale
+    own = ratings.weighting.name if ratings.weighting and ratings.weighting.name != "none" else None
+    if name == "all":
+        weights = dict.fromkeys([None, *(["linear", "quadratic"] if scale.graded else []), own])
+        twins = ("fleiss_kappa", "conger_kappa", "light_kappa") if len(ratings.raters) == 2 else ()
+        ids = [each for each, (family, used) in IDS.items() if used in weights and family not in twins]
+        ids = [each for each in ids if scale.kind != "nominal" or "order" not in FAMILIES[IDS[each][0]].needs]
+        ids = [each for each in ids if scale.measured or each not in ("sem", *BLAND_ALTMAN)]
+        return [each for each in (*ids, *QUESTIONS) if not misfit(each, ratings)]
+    return {
+        "alpha": [f"alpha_{scale.kind if scale.measured or scale.graded else 'nominal'}"],
+        "icc": [each for each in FAMILIES if each.startswith("icc")],
+        "gwet_ac2": [statistic_id("gwet_ac1", own or "linear")],
+        "pabak": ["brennan_prediger"],
+        "bland_altman": list(BLAND_ALTMAN),
+    }.get(name, [name])
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the user asked of one item, beyond the default."""
+
+    primary: str | None = None
+    names: tuple[str, ...] = ()
+    alone: bool = True
+
+
+def requests_for(items: Sequence[Ratings], options: Options) -> list[Request]:
+    """A name is refused if it fits no item; items that it does not fit go without it."""
+    requests = [Request(alone=len(items) == 1)] * len(items)
+    for typed in options.statistics:
+        for i, names in enumerate(_fitting(typed, items, "statistics")):
+            requests[i] = replace(requests[i], names=tuple(dict.fromkeys([*requests[i].names, *names])))
+    shared = _fitting(options.primary, items, "primary") if options.primary else [[]] * len(items)
+    for i, (ratings, names) in enumerate(zip(items, shared, strict=True)):
+        if own := ratings.settings.get("primary"):
+            names = _fitting(own, [ratings], "primary")[0]
+        if names:
+            requests[i] = replace(requests[i], primary="icc_a_1" if "icc_a_1" in names else names[0])
+    return requests
+
+
+def _fitting(typed: str, items: Sequence[Ratings], option: str) -> list[list[str]]:
+    name = typed.lower().replace("-", "_")
+    known = [*IDS, *_SHORTHANDS, *QUESTIONS]
+    if option == "primary":
+        known = [each for each in known if each not in (*QUESTIONS, *NEVER_PRIMARY, "all", "bland_altman")]
+    if name not in known:
+        common = [each for each in known if IDS.get(each, ("", None))[1] in (None, "linear", "quadratic")]
+        raise InputError(f"--{option} cannot be '{typed}'. {suggestion(name, common)}", option=option)
+    fitting = [[each for each in _expand(name, ratings) if not misfit(each, ratings)] for ratings in items]
+    if not any(fitting):
+        first = _expand(name, items[0])[0]
+        raise InputError(f"--{option}: {name} {misfit(first, items[0])}.", option=option)
+    return fitting

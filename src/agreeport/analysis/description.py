@@ -1,0 +1,104 @@
+"""The counts and means that describe an item's ratings."""
+
+from typing import Any
+
+import numpy as np
+
+from agreeport import limits
+from agreeport.ratings import Floats, Ratings
+from agreeport.stats.distances import NOMINAL
+from agreeport.stats.patterns import Patterns, tally
+
+_MOST_POINTS = 5_000
+
+
+def whole(counts: Floats) -> tuple[int, ...]:
+    return tuple(counts.astype(np.int64).tolist())
+
+
+def exact_agreement(patterns: Patterns) -> float | None:
+    """The share of a case's pairs of ratings that match, averaged over the cases that have a pair."""
+    paired = float(patterns.freq @ (patterns.counts > 1))
+    return 1 - float(patterns.freq @ NOMINAL.within(patterns)) / paired if paired else None
+
+
+def left_out(ratings: Ratings, everyone: Patterns, used: Patterns) -> dict[str, int]:
+    """Why each row that the primary estimate does not use was dropped."""
+    reasons = dict(ratings.cases.left_out)
+    if dropped := round(everyone.n - used.n):
+        reasons["unrated"] = round(everyone.freq @ (everyone.counts == 0))
+        reasons["rated_once"] = round(everyone.freq @ (everyone.counts == 1) - used.freq @ (used.counts == 1))
+        reasons["incomplete"] = dropped - reasons["unrated"] - reasons["rated_once"]
+    return {reason: count for reason, count in reasons.items() if count}
+
+
+def describe(ratings: Ratings, used: Patterns) -> dict[str, Any]:
+    """The descriptive fields of an Item, from the cases that its primary estimate uses."""
+    if not used.size:
+        return {}
+    scale, counts, freq = ratings.scale, used.counts, used.freq
+    paired, disagreement = round(freq @ (counts > 1)), NOMINAL.within(used)
+    n_disagree = round(freq @ (disagreement > 0))
+    fields: dict[str, Any] = {
+        "n_ratings": round(freq @ counts),
+        "ratings_per_case": (int(counts.min()), int(counts.max())),
+        "n_paired": paired,
+        "n_agree": paired - n_disagree,
+        "n_disagree": n_disagree,
+        "agreement": 1 - float(freq @ disagreement) / paired if paired else None,
+    }
+    if ratings.cases.cluster:
+        fields["n_clusters"] = len(np.unique(used.tags[0]))
+    amounts = freq[used.row]
+    if not scale.measured:
+        fields["totals"] = whole(tally(used.code, amounts, scale.size))
+    if ratings.anonymous or used.n_raters != len(ratings.raters) or used.n_raters > limits.COMPARED_RATERS:
+        return fields
+    if not scale.measured:
+        fields |= _margins(ratings, used, amounts)
+    if scale.kind != "nominal":
+        fields |= _means(ratings, used, amounts)
+    if used.n_raters == 2:
+        fields |= _pair(ratings, used)
+    return fields
+
+
+def _margins(ratings: Ratings, used: Patterns, amounts: Floats) -> dict[str, Any]:
+    k, levels = ratings.scale.size, ratings.scale.levels
+    margins = tuple(map(whole, tally(used.rater * k + used.code, amounts, used.n_raters * k).reshape(-1, k)))
+    constant = {
+        rater: levels[own.index(max(own))]
+        for rater, own in zip(ratings.raters, margins, strict=True)
+        if max(own) == sum(own) > 1
+    }
+    return {"margins": margins, "constant": constant}
+
+
+def _means(ratings: Ratings, used: Patterns, amounts: Floats) -> dict[str, Any]:
+    m, scores = used.n_raters, ratings.scale.scores[used.code]
+    counts = tally(used.rater, amounts, m)
+    means = tally(used.rater, amounts * scores, m) / np.maximum(counts, 1)
+    sds = np.sqrt(tally(used.rater, amounts * (scores - means[used.rater]) ** 2, m) / np.maximum(counts - 1, 1))
+    sizes = whole(counts)
+    return {
+        "rater_counts": sizes,
+        "means": tuple(mean if n else None for mean, n in zip(means.tolist(), sizes, strict=True)),
+        "sds": tuple(sd if n > 1 else None for sd, n in zip(sds.tolist(), sizes, strict=True)),
+    }
+
+
+def _pair(ratings: Ratings, used: Patterns) -> dict[str, Any]:
+    scale, freq = ratings.scale, used.freq
+    first, second = used.grid.T
+    fields: dict[str, Any] = {}
+    if scale.kind != "nominal":
+        fields["higher"] = (round(freq @ (first > second)), round(freq @ (first < second)))
+    if scale.kind == "ordinal":
+        fields["steps_apart"] = whole(tally(abs(first - second), freq, scale.size))
+    if scale.measured:
+        shown = np.linspace(0, used.size - 1, min(used.size, _MOST_POINTS)).round().astype(int)
+        a, b = scale.scores[first[shown]], scale.scores[second[shown]]
+        fields["points"] = (tuple(((a + b) / 2).tolist()), tuple((a - b).tolist()))
+    else:
+        fields["table"] = tuple(map(tuple, used.table().astype(np.int64).tolist()))
+    return fields

@@ -1,0 +1,148 @@
+"""One item's summary: the statistic that fits its design, and whatever else was asked or is called for."""
+
+from typing import Any
+
+from agreeport.analysis import comparisons, questions
+from agreeport.analysis.catalogue import (
+    BLAND_ALTMAN,
+    IDS,
+    Request,
+    misfit,
+    statistic_id,
+    weighting_named,
+)
+from agreeport.analysis.description import describe, left_out
+from agreeport.analysis.estimation import Estimator, Fit, cases_used, mostly_complete
+from agreeport.errors import InputError
+from agreeport.options import Options
+from agreeport.ratings import Ratings
+from agreeport.stats.distances import step_costs
+from agreeport.stats.distributions import chi2_tail
+from agreeport.stats.hypotheses import Test, exceeds
+from agreeport.stats.measurements import Icc
+from agreeport.stats.patterns import Patterns, find_patterns
+from agreeport.summary import Item, Weights
+
+
+def patterns_of(ratings: Ratings) -> Patterns:
+    """Tags are the cluster or recurring case, if any, and last the group, if any."""
+    cases = ratings.cases
+    tags = [cases.cluster.codes if cases.cluster else cases.recurring, cases.group.codes if cases.group else None]
+    present = [tag for tag in tags if tag is not None]
+    return find_patterns(ratings.by_rater, cases.size, max(ratings.scale.size, 1), cases.frequencies, present)
+
+
+def choose_primary(ratings: Ratings, patterns: Patterns) -> tuple[str, str]:
+    """The id of the statistic that fits the design, and the reason as a code."""
+    scale = ratings.scale
+    if scale.measured:
+        if not ratings.anonymous and (patterns.n_raters == 2 or patterns.complete or mostly_complete(patterns)):
+            return "icc_a_1", "measurements"
+        return f"alpha_{scale.kind}", "few_complete"
+    if patterns.n_raters == 2 and not ratings.anonymous:
+        weights = questions.own_weights(ratings)
+        return statistic_id("kappa", weights), "pair"
+    if ratings.weighting:
+        name = statistic_id("fleiss_kappa", questions.own_weights(ratings))
+        if why := misfit(name, ratings):
+            raise InputError(f"--weights: with {patterns.n_raters} raters, {name} {why}.", option="weights")
+        return name, "panel"
+    if scale.graded:
+        return "alpha_ordinal", "panel_ordinal"
+    if cases_used(patterns, "rated").complete:
+        return "fleiss_kappa", "panel"
+    return "alpha_nominal", "missing"
+
+
+def _beside(primary: str, ratings: Ratings) -> list[str]:
+    """What the default report gives along with the primary statistic."""
+    family, _ = IDS[primary]
+    if ratings.scale.measured:
+        names = ["sem", *BLAND_ALTMAN] if family.startswith("icc") else []
+    elif family == "kappa":
+        names = ["kappa", "kappa_linear", "kappa_quadratic"] if ratings.scale.graded else ["kappa"]
+    else:
+        names = []
+    return [name for name in names if name != primary and not misfit(name, ratings)]
+
+
+def summarise_item(ratings: Ratings, request: Request, options: Options) -> Item:
+    everyone, estimator = patterns_of(ratings), Estimator(ratings, options)
+    primary, reason = choose_primary(ratings, everyone) if request.primary is None else (request.primary, "chosen")
+    if request.primary and ratings.weighting and IDS[primary][1] is None:
+        # --weights applies to a chosen family that can take it.
+        weighted = statistic_id(primary, questions.own_weights(ratings))
+        primary = weighted if weighted in IDS and not misfit(weighted, ratings) else primary
+    beside = _beside(primary, ratings)
+    asked = [name for name in request.names if name in IDS and name not in (primary, *beside)]
+    fits = {name: estimator.fit(name, everyone) for name in (primary, *beside, *asked)}
+    lead = fits[primary]
+    fields = describe(ratings, lead.statistic.patterns)
+    tests = _tests_of_estimates(fits, lead, options)
+
+    if lead.estimate.undefined != "too_few_cases":
+        asking = questions.Questions(estimator, cases_used(everyone, "rated"), lead, request)
+        fields |= asking.prevalence(fields) | asking.categories() | asking.raters()
+        tests |= asking.bias(fields)
+        for name in asking.further_estimates:
+            if name not in fits:
+                fits[name] = estimator.fit(name, everyone)
+        if "categories" in request.names and "bangdiwala_b" in fits and "bangdiwala_b" not in asked:
+            asked.append("bangdiwala_b")
+        if ratings.cases.group:
+            fields["groups"], equality = comparisons.by_group(estimator, everyone, primary)
+            tests |= {"groups": equality} if equality else {}
+        if options.reference:
+            fields |= comparisons.against_reference(estimator, everyone, asking.pair_statistic, request.alone)
+    if isinstance(lead.statistic, Icc) and lead.estimate.estimate is not None:
+        fields["mean_squares"] = {name: float(value) for name, value in vars(lead.statistic.squares).items()}
+
+    dropped = left_out(ratings, everyone, lead.statistic.patterns)
+    weights = [fit.estimate.weights for fit in fits.values()]
+    weights += [row.estimate.weights for row in (*fields.get("pairs", ()), *fields.get("against_reference", ()))]
+    return Item(
+        ratings.name,
+        ratings.scale.kind,
+        ratings.scale.levels,
+        ratings.raters,
+        lead.estimate.n,
+        primary,
+        {name: fit.estimate for name, fit in fits.items()},
+        reason,
+        title=ratings.settings.get("name"),
+        group=ratings.settings.get("group"),
+        anonymous=ratings.anonymous,
+        numeric=ratings.scale.numeric,
+        beside=tuple(beside),
+        requested=tuple(asked),
+        weights={name: _weights(name, ratings) for name in dict.fromkeys(weights) if name},
+        tests=tests,
+        left_out=dropped,
+        n_left_out=sum(dropped.values()),
+        notices=ratings.notices,
+        **fields,
+    )
+
+
+def _tests_of_estimates(fits: dict[str, Fit], lead: Fit, options: Options) -> dict[str, Test]:
+    tests: dict[str, Any] = {}
+    if options.minimum is not None and lead.inference:
+        tests["minimum"] = exceeds(lead.inference, options.minimum)
+    for name, fit in fits.items():
+        patterns, value = fit.statistic.patterns, fit.estimate.estimate
+        if value is None or options.cluster:
+            continue
+        if isinstance(fit.statistic, Icc):
+            tests[name] = fit.statistic.f_test()
+        elif name == "kendall_w":
+            df = round(patterns.n) - 1
+            tests[name] = Test(patterns.n_raters * df * value, df, chi2_tail(patterns.n_raters * df * value, df))
+    return {name: test for name, test in tests.items() if test}
+
+
+def _weights(name: str, ratings: Ratings) -> Weights:
+    weighting = weighting_named(name, ratings)
+    assert weighting is not None
+    if weighting.credits is not None:
+        return Weights(matrix=tuple(map(tuple, weighting.credits.tolist())))
+    return Weights(weighting.power, tuple((1 - step_costs(weighting, ratings.scale.size)).tolist()))

@@ -1,0 +1,60 @@
+"""What can be said of many items at once. Unlike coefficients are never pooled."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from agreeport.benchmarks import SCALES
+from agreeport.summary import Estimate, Item
+
+_MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Spread:
+    median: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Items that share a coefficient. `bands` counts them by label, best first."""
+
+    items: tuple[Item, ...]
+    estimate: Estimate
+    spread: Spread
+    bands: tuple[tuple[str, int], ...]
+    weakest: tuple[Item, ...]
+
+
+def spread(values: Sequence[float | None]) -> Spread | None:
+    known = [value for value in values if value is not None]
+    return Spread(median(known), min(known), max(known)) if known else None
+
+
+def pools(items: Sequence[Item], name: str | None = None) -> list[Pool]:
+    """Pool the defined estimates of statistic `name`, or else each item's primary one; largest pool first."""
+    alike: dict[object, list[tuple[float, Item]]] = {}
+    for item in items:
+        estimate = item.estimates.get(name or item.primary)
+        if estimate and estimate.estimate is not None:
+            weights = item.weights.get(estimate.weights or "")
+            alike.setdefault((estimate.id, weights and (weights.power, weights.matrix)), []).append(
+                (estimate.estimate, item)
+            )
+    return sorted((_pool(members, name) for members in alike.values()), key=lambda pool: -len(pool.items))
+
+
+def _pool(members: list[tuple[float, Item]], name: str | None) -> Pool:
+    ranked = [item for _, item in sorted(members, key=lambda member: member[0])]
+    estimates = [item.estimates[name or item.primary] for item in ranked]
+    values = sorted(value for value, _ in members)
+    counts = Counter(estimate.label for estimate in estimates)
+    labels = SCALES[estimates[0].benchmarks].labels if estimates[0].benchmarks else ()
+    bands = tuple((label, counts[label]) for label in reversed(labels) if counts[label])
+    named = min(_MOST_NAMED, max(1, len(ranked) // 3)) if values[0] < values[-1] else 0
+    weakest = tuple(item for item, value in zip(ranked[:named], values, strict=False) if value < values[-1])
+    whole = Spread(median(values), values[0], values[-1])
+    return Pool(tuple(item for _, item in members), estimates[0], whole, bands, weakest)

@@ -1,0 +1,166 @@
+"""A reviewer's questions, answered when they are asked or when the data call for it."""
+
+import math
+from collections.abc import Mapping
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from agreeport.analysis.catalogue import FAMILIES, Request, misfit, statistic_id
+from agreeport.analysis.description import exact_agreement
+from agreeport.analysis.estimation import Estimator, Fit, cases_used
+from agreeport.progress import tracked
+from agreeport.ratings import Ratings
+from agreeport.stats import hypotheses
+from agreeport.stats.chance import ChanceCorrected
+from agreeport.stats.descriptive import MaximumKappa, SpecificAgreement
+from agreeport.stats.distances import NOMINAL
+from agreeport.stats.hypotheses import Test
+from agreeport.stats.patterns import Patterns, tally
+from agreeport.summary import Confusion, Prevalence, Row
+
+# The kappa paradox: high agreement, a low coefficient, and one category that dominates.
+_HIGH_AGREEMENT, _LOW_COEFFICIENT, _DOMINANT_SHARE = 0.795, 0.605, 0.70
+_SIGNIFICANT = 0.05
+# A rater is out of line who disagrees this much more often than the median rater.
+_OUT_OF_LINE_GAP, _OUT_OF_LINE_CASES, _OUT_OF_LINE_RATERS = 0.15, 20, 12
+
+
+def own_weights(ratings: Ratings) -> str | None:
+    """The weights of this item: the user's, or linear on a graded scale."""
+    weighting = ratings.weighting
+    if weighting is None:
+        return "linear" if ratings.scale.graded else None
+    applies = weighting.name == "custom" or (weighting.name != "none" and ratings.scale.graded)
+    return weighting.name if applies else None
+
+
+class Questions:
+    """Each method returns the fields or tests that it adds to the Item; empty if it has nothing to say."""
+
+    def __init__(self, estimator: Estimator, patterns: Patterns, lead: Fit, request: Request) -> None:
+        self._estimator, self._patterns, self._lead, self._request = estimator, patterns, lead, request
+        self._ratings = estimator.ratings
+        self._pair = patterns.n_raters == 2 and not self._ratings.anonymous
+        self.further_estimates: list[str] = []
+
+    @property
+    def pair_statistic(self) -> str:
+        """The statistic for two raters out of a panel."""
+        if self._request.primary and self._lead.estimate.family not in ("fleiss_kappa", "conger_kappa", "light_kappa"):
+            return self._lead.estimate.id
+        return "icc_a_1" if self._ratings.scale.measured else statistic_id("kappa", own_weights(self._ratings))
+
+    def prevalence(self, described: Mapping[str, Any]) -> dict[str, Any]:
+        lead, totals = self._lead.estimate, described.get("totals")
+        if totals is None or lead.estimate is None:
+            return {}
+        share = max(totals) / sum(totals)
+        by_margins = isinstance(self._lead.statistic, ChanceCorrected) or lead.family == "light_kappa"
+        paradox = (
+            by_margins
+            and lead.family not in ("gwet_ac1", "brennan_prediger")
+            and described["agreement"] >= _HIGH_AGREEMENT
+            and lead.estimate < _LOW_COEFFICIENT
+            and share >= _DOMINANT_SHARE
+        )
+        if not paradox and "prevalence" not in self._request.names:
+            return {}
+        weights = lead.weights if FAMILIES[lead.family].weighted else own_weights(self._ratings)
+        if misfit(statistic_id("gwet_ac1", weights), self._ratings):
+            weights = None
+        robust, uniform = statistic_id("gwet_ac1", weights), statistic_id("brennan_prediger", weights)
+        self.further_estimates += [robust, uniform]
+        indices: dict[str, float] = {}
+        if self._pair and lead.weights is None:
+            indices["kappa_max"] = MaximumKappa(self._patterns).value
+        if self._pair and len(totals) == 2:
+            (a, b), (c, d) = described["table"]
+            indices |= {"prevalence_index": abs(a - d) / lead.n, "bias_index": abs(b - c) / lead.n}
+        indices = {name: value for name, value in indices.items() if math.isfinite(value)}
+        level = self._ratings.scale.levels[totals.index(max(totals))]
+        return {"prevalence": Prevalence(level, share, paradox, robust, uniform, **indices)}
+
+    def bias(self, described: Mapping[str, Any]) -> dict[str, Test]:
+        """`direction` asks whether disagreements lean one way, on an ordered or two-category scale."""
+        names, scale = set(self._request.names), self._ratings.scale
+        if not self._pair or scale.measured or self._ratings.cases.cluster:
+            return {}
+        tests, rows = {}, described["table"]
+        leaning = described.get("higher") if scale.size > 2 else (rows[1][0], rows[0][1]) if scale.size == 2 else None
+        if leaning:
+            direction = hypotheses.mcnemar(*leaning, exact_when_small=True)
+            if direction.p < _SIGNIFICANT or names & {"bias", "mcnemar"}:
+                tests["direction"] = direction
+                tests |= {"mcnemar": hypotheses.mcnemar(*leaning)} if scale.size == 2 else {}
+        elif self._request.alone and _margins_differ(rows, described["margins"]):
+            names.add("stuart_maxwell")
+        for name, test in (("bowker", hypotheses.bowker), ("stuart_maxwell", hypotheses.stuart_maxwell)):
+            if name in names or ("bias" in names and scale.size > 2):
+                tests[name] = test(self._patterns.table())
+        return tests
+
+    def categories(self) -> dict[str, Any]:
+        if "categories" not in self._request.names:
+            return {}
+        rows, fit = [], self._estimator.fit_statistic
+        name = "kappa" if self._pair else "fleiss_kappa"
+        for code, level in tracked(list(enumerate(self._ratings.scale.levels)), "categories"):
+            split = self._patterns.one_against_rest(code)
+            kappa = fit(name, ChanceCorrected(split, NOMINAL, "by_rater" if self._pair else "pooled"))
+            specific = fit("specific_agreement", SpecificAgreement(split))
+            rows.append(Row((level,), kappa.estimate, specific=specific.estimate))
+        if self._pair:
+            self.further_estimates.append("bangdiwala_b")
+        return {"categories": tuple(rows), "confused": self._most_confused()}
+
+    def _most_confused(self) -> Confusion | None:
+        patterns, k = self._patterns, self._patterns.n_codes
+        pairs = np.zeros(k * k)
+        for row, first, second, times in patterns.differing_pairs():
+            np.add.at(pairs, first * k + second, times * patterns.freq[row])
+        if not pairs.any():
+            return None
+        levels = tuple(self._ratings.scale.levels[code] for code in divmod(int(pairs.argmax()), k))
+        most = pairs.max()
+        return Confusion(levels, round(most), float(most / pairs.sum()), bool((pairs == most).sum() > 1))
+
+    def raters(self) -> dict[str, Any]:
+        if "raters" not in self._request.names and not (self._request.alone and self._one_is_out_of_line()):
+            return {}
+        names, everyone = self._ratings.raters, range(self._patterns.n_raters)
+        pairs = [
+            self._row((names[a], names[b]), self.pair_statistic, [a, b])
+            for a, b in tracked(list(combinations(everyone, 2)), "pairs of raters")
+        ]
+        without = [self._row((names[a],), self._lead.estimate.id, [b for b in everyone if b != a]) for a in everyone]
+        return {"pairs": tuple(pair for pair in pairs if pair.estimate.n), "without": tuple(without)}
+
+    def _row(self, names: tuple[str, ...], statistic: str, raters: list[int]) -> Row:
+        fit = self._estimator.fit(statistic, self._patterns.of_raters(raters))
+        return Row(names, fit.estimate, exact_agreement(fit.statistic.patterns))
+
+    def _one_is_out_of_line(self) -> bool:
+        m = self._patterns.n_raters
+        if not 3 <= m <= _OUT_OF_LINE_RATERS or self._ratings.anonymous or self._ratings.scale.measured:
+            return False
+        patterns = cases_used(self._patterns, "paired")
+        row, code, times = patterns.cells
+        k = patterns.n_codes
+        alike = times[np.searchsorted(row * k + code, patterns.row * k + patterns.code)]
+        counts, amounts = patterns.counts[patterns.row], patterns.freq[patterns.row]
+        rated = tally(patterns.rater, amounts, m)
+        if rated.min() < _OUT_OF_LINE_CASES:
+            return False
+        rates = np.sort(tally(patterns.rater, amounts * (counts - alike) / (counts - 1), m) / rated)
+        return bool(rates[-1] - rates[(m - 1) // 2] >= _OUT_OF_LINE_GAP)
+
+
+def _margins_differ(table: tuple[tuple[int, ...], ...], margins: tuple[tuple[int, ...], ...]) -> bool:
+    """A quick screen: McNemar's test of each category against the rest, with Bonferroni's correction."""
+    k = len(table)
+    return k > 2 and any(
+        hypotheses.mcnemar(first - table[i][i], second - table[i][i]).p < _SIGNIFICANT / k
+        for i, (first, second) in enumerate(zip(*margins, strict=True))
+    )

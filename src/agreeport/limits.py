@@ -1,0 +1,20 @@
+"""Sizes past which input is refused. docs/limits.md states them for users."""
+
+from agreeport.errors import InputError
+
+CATEGORIES = 1_000
+RATERS = 10_000
+ITEMS = 5_000
+GROUPS = 500
+DRAWS = 100_000
+COMPARED_RATERS = 50  # a table of pairs grows with the square of this
+CASES = 10**12  # a count column can claim any number; past this, sums lose whole cases
+MAGNITUDE = 1e50  # a fourth power must still fit a float
+UNPACKED_BYTES = 500 * 2**20
+WORKBOOK_CELLS = 20_000_000
+UPLOAD_BYTES = 50 * 2**20
+
+
+def enforce(count: float, limit: int, what: str, advice: str, option: str | None = None) -> None:
+    if count > limit:
+        raise InputError(f"There are {count:,.0f} {what}, and the limit is {limit:,}. {advice}", option=option)

@@ -1,0 +1,218 @@
+"""Every option, defined once for the command line, Python, the study file and the page."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from agreeport import limits
+from agreeport.errors import InputError, suggestion
+
+Kind = Literal["text", "list", "names", "flag", "whole", "number", "numbers", "path", "weights"]
+Names = tuple[str, ...]
+
+LAYOUTS = ("wide", "long", "table", "counts", "raters-in-rows")
+SCALES = ("nominal", "ordinal", "interval", "ratio")
+INTERVALS = ("auto", "wald", "small-sample", "bootstrap")
+BENCHMARKS = ("landis-koch", "altman", "fleiss", "cicchetti", "mchugh", "koo-li", "krippendorff", "none")
+FIGURES = ("heatmap", "agreement-chart", "forest", "bland-altman", "precision")
+APPENDICES = ("cross-tables", "working", "grras")
+FONTS = ("Times New Roman", "Calibri", "Arial", "Georgia")
+PER_ITEM = ("scale", "levels", "missing", "weights", "primary", "name", "group")
+
+
+@dataclass(frozen=True)
+class Spec:
+    """How one option is typed and explained. `within` holds its lowest and highest value."""
+
+    group: str
+    kind: Kind
+    value_name: str
+    help: str
+    choices: Names = ()
+    within: tuple[float, float] = (-math.inf, math.inf)
+
+
+def _option(group: str, kind: Kind, value_name: str, text: str, default: Any = None, **rules: Any) -> Any:
+    if default is None and kind in ("list", "names", "numbers"):
+        default = ()
+    return field(default=default, metadata={"spec": Spec(group, kind, value_name, text, **rules)})
+
+
+# fmt: off
+@dataclass(frozen=True)
+class Options:
+    raters: Names = _option("Layout", "list", "A,B", "The raters, as the headers or the rater column name them.")
+    case: Names = _option("Layout", "list", "COL[,COL]", "The columns that together identify a case.")
+    rater_column: str | None = _option("Layout", "text", "COL", "The column that says who rated, in a long file.")
+    item_column: str | None = _option("Layout", "text", "COL", "The column that says which item a row holds.")
+    items: Names = _option("Layout", "list", "A,B", "The coded items to report.")
+    count: str | None = _option("Layout", "text", "COL", "The column that says how many cases a row stands for.")
+    sheet: Names = _option("Layout", "list", "NAME", "The workbook's sheet; name several if each rater has one.")
+    layout: str | None = _option("Layout", "text", "LAYOUT", "How the file is arranged.", choices=LAYOUTS)
+
+    scale: str | None = _option("Scale", "text", "SCALE", "The level of measurement.", choices=SCALES)
+    levels: Names = _option("Scale", "list", "A,B,C", "Every category, lowest first.")
+    missing: Names = _option("Scale", "list", "99,n/a", "Codes that mean no rating; 'blank' if there are none.")
+
+    weights: Any = _option("Analysis", "weights", "NAME|FILE",
+        "Credit for near misses: linear, quadratic, radical, ordinal, circular, none, a power, or a matrix file.")
+    primary: str | None = _option("Analysis", "text", "ID", "The statistic that leads the report.")
+    statistics: Names = _option("Analysis", "list", "ID,ID|all",
+        "More statistics (gwet_ac1, alpha, icc, ...) or questions (prevalence, bias, categories, raters).")
+    ci: str = _option("Analysis", "text", "METHOD", "How intervals are made.", "auto", choices=INTERVALS)
+    confidence: float = _option("Analysis", "number", "LEVEL", "The confidence level.", 0.95, within=(0.5, 0.9999))
+    draws: int = _option("Analysis", "whole", "N", "Bootstrap draws.", 2000, within=(200, limits.DRAWS))
+    seed: int = _option("Analysis", "whole", "N", "The seed of the bootstrap.", 1, within=(0, 2**63))
+    cluster: str | None = _option("Analysis", "text", "COL", "The column of what cases are nested in.")
+    by: str | None = _option("Analysis", "text", "COL", "A column of sites, rounds or groups to compare.")
+    reference: str | None = _option("Analysis", "text", "RATER", "Compare how well the others agree with this rater.")
+    minimum: float | None = _option("Analysis", "number", "VALUE",
+        "Test whether agreement exceeds this value.", within=(0, 0.999))
+    benchmarks: str | None = _option("Analysis", "text", "NAME", "The scale of verbal labels.", choices=BENCHMARKS)
+
+    rater_noun: str = _option("Wording", "text", "NOUN", "What a rater is called, such as clinician.", "rater")
+    case_noun: str = _option("Wording", "text", "NOUN", "What a case is called, such as patient.", "case")
+    rated: str | None = _option("Wording", "text", "NOUN", "What was rated, such as severity.")
+    rater_names: Names = _option("Wording", "names", "A,B", "Display names for raters, in order or as r1=Name.")
+    item_names: Names = _option("Wording", "names", "A,B", "Display names for items, in order or as item=Name.")
+    intrarater: bool = _option("Wording", "flag", "", "One rater rated on two or more occasions.", False)
+    independent: bool = _option("Wording", "flag", "", "The raters worked independently.", False)
+    blinded_to: str | None = _option("Wording", "text", "TEXT", "What raters did not know, such as 'the diagnosis'.")
+    training: str | None = _option("Wording", "text", "SENTENCE", "A sentence on the raters' training.")
+    sampling: str | None = _option("Wording", "text", "SENTENCE", "A sentence on how the cases were chosen.")
+    weights_chosen: str | None = _option("Wording", "text", "WHEN",
+        "Whether the weights were chosen before or after seeing the ratings.", choices=("before", "after"))
+
+    part: Names = _option("Output", "list", "PART", "Only these parts: method, results, table1, references, ...")
+    figures: bool = _option("Output", "flag", "", "Add the figures that suit the design.", False)
+    figure: Names = _option("Output", "list", "NAME", "Add a figure by name.", choices=FIGURES)
+    appendix: Names = _option("Output", "list", "NAME", "Add an appendix.", choices=APPENDICES)
+    templates: str | None = _option("Output", "path", "DIR", "A folder of templates that override the shipped ones.")
+    into: str | None = _option("Output", "path", "MANUSCRIPT", "A Word or Markdown manuscript to fill or refresh.")
+    first_table: int = _option("Output", "whole", "N", "The number of the first table.", 1, within=(1, 999))
+    first_figure: int = _option("Output", "whole", "N", "The number of the first figure.", 1, within=(1, 999))
+    paper: str = _option("Output", "text", "SIZE", "The paper size.", "letter", choices=("letter", "a4"))
+    font: str = _option("Output", "text", "FONT", "The font.", FONTS[0], choices=FONTS)
+    running_head: str | None = _option("Output", "text", "TEXT", "A running head of up to 50 characters.")
+    tables: str = _option("Output", "text", "WHERE",
+        "Put tables and figures in the text or after the references.", "in-text", choices=("in-text", "end"))
+    fragment: bool = _option("Output", "flag", "", "Write LaTeX or HTML without the enclosing document.", False)
+
+    half_width: float | None = _option("Plan", "number", "H", "The wanted half-width of the interval.",
+        within=(0.001, 1))
+    cases: int | None = _option("Plan", "whole", "N", "A fixed number of cases; gives the width that it buys.",
+        within=(2, limits.CASES))
+    kappa: float | None = _option("Plan", "number", "VALUE", "The expected kappa.", within=(0, 0.999))
+    rates: tuple[float, ...] = _option("Plan", "numbers", ".3,.7", "The expected share of each category.",
+        within=(1e-6, 1))
+    icc: float | None = _option("Plan", "number", "VALUE", "The expected ICC.", within=(0, 0.999))
+    n_raters: int = _option("Plan", "whole", "N", "Raters per case, for an ICC.", 2, within=(2, limits.RATERS))
+    null: float | None = _option("Plan", "number", "VALUE", "The value to be exceeded.", within=(0, 0.999))
+    power: float | None = _option("Plan", "number", "VALUE", "The wanted power; .80 if not given.", within=(0.5, 0.999))
+    one_sided: bool = _option("Plan", "flag", "", "Plan a one-sided test.", False)
+
+    # Settings of single items, by item name. Only Python and the study file can give these.
+    item: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+# fmt: on
+
+
+SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options) if each.metadata}
+DEFAULTS = Options()
+READING_GROUPS = ("Layout", "Scale", "Analysis")
+REPORT_GROUPS = (*READING_GROUPS, "Wording", "Output")
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def in_groups(*groups: str) -> list[str]:
+    return [name for name, spec in SPECS.items() if spec.group in groups]
+
+
+def parse_options(given: Mapping[str, Any]) -> Options:
+    """Check options from any interface. None and empty text mean not given."""
+    values = {}
+    for name, value in given.items():
+        if name != "item" and name not in SPECS:
+            raise InputError(f"There is no option '{name}'. {suggestion(name, [*SPECS, 'item'])}")
+        if _is_given(value):
+            values[name] = _per_item(value) if name == "item" else _convert(name, value)
+    if len(values.get("running_head", "")) > 50:
+        raise InputError("--running-head is longer than the 50 characters that APA allows.", option="running_head")
+    return Options(**values) if values else DEFAULTS
+
+
+def _is_given(value: object) -> bool:
+    return value is not None and not (isinstance(value, str) and not value.strip())
+
+
+def _per_item(given: object) -> dict[str, dict[str, Any]]:
+    if not isinstance(given, Mapping) or not all(isinstance(each, Mapping) for each in given.values()):
+        raise InputError("'item' holds a table of settings for each item, such as [item.smile] with scale = ...")
+    parsed: dict[str, dict[str, Any]] = {}
+    for item, settings in given.items():
+        parsed[str(item)] = own = {}
+        for name, value in settings.items():
+            if name not in PER_ITEM:
+                raise InputError(f"Item '{item}' has no setting '{name}'. {suggestion(str(name), PER_ITEM)}")
+            if _is_given(value):
+                own[name] = _convert(name, value) if name in SPECS else str(value)
+    return parsed
+
+
+def _convert(name: str, value: Any) -> Any:
+    kind = SPECS[name].kind
+    if kind == "weights":
+        return value
+    if kind == "flag":
+        if value not in (True, False):
+            raise InputError(f"{flag(name)} is true or false, not '{value}'.", option=name)
+        return bool(value)
+    if kind == "names" and isinstance(value, Mapping):
+        return tuple(f"{key}={shown}" for key, shown in value.items())
+    if kind in ("list", "names"):
+        return tuple(_choice(name, each) for each in _listed(value))
+    if kind == "numbers":
+        return tuple(_number(name, each) for each in _listed(value))
+    if kind in ("whole", "number"):
+        return _number(name, value)
+    if isinstance(value, list | tuple | dict | bool):
+        raise InputError(f"{flag(name)} takes one piece of text, not {value}.", option=name)
+    return _choice(name, str(value).strip())
+
+
+def _listed(value: Any) -> list[str]:
+    """Text is split at commas, unless a backslash precedes them; a list is taken as it is."""
+    if isinstance(value, str):
+        value = [piece.replace("\\,", ",") for piece in re.split(r"(?<!\\),", value)]
+    pieces = value if isinstance(value, Iterable) else [value]
+    return [text for piece in pieces if (text := str(piece).strip())]
+
+
+def _choice(name: str, text: str) -> str:
+    choices = SPECS[name].choices
+    for choice in choices:
+        if choice.casefold() == text.casefold().replace("_", "-"):
+            return choice
+    if choices:
+        raise InputError(f"{flag(name)} cannot be '{text}'. {suggestion(text, choices)}", option=name)
+    return text
+
+
+def _number(name: str, value: Any) -> float:
+    spec = SPECS[name]
+    try:
+        number = float(str(value).removesuffix("%"))
+    except ValueError:
+        number = math.nan
+    if name in ("confidence", "power") and number >= 50:
+        number /= 100
+    low, high = spec.within
+    whole = spec.kind == "whole"
+    if not low <= number <= high or (whole and not number.is_integer()):
+        wanted = f"a whole number from {low:,} to {high:,}" if whole else f"a number from {low:g} to {high:g}"
+        raise InputError(f"{flag(name)} takes {wanted}, not '{value}'.", option=name)
+    return int(number) if whole else number

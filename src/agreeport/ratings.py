@@ -1,0 +1,124 @@
+"""Integer-coded ratings and their scale: what every reader ends in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agreeport.notices import Notice
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+MISSING = -1
+
+
+def code_type(count: int) -> type[np.signedinteger[Any]]:
+    """The narrowest integer that holds `count` codes; it decides the memory of a large file."""
+    return np.int8 if count < 2**7 else np.int16 if count < 2**15 else np.int32 if count < 2**31 else np.int64
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What a code means. Code i is `levels[i]`, unused levels included, and scores `scores[i]`.
+
+    Measurements have no levels, and their scores are the distinct values in ascending order.
+    `numeric` tells real numbers from the stand-in scores 1 to k.
+    """
+
+    kind: str
+    levels: tuple[str, ...]
+    scores: Floats
+    numeric: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.scores)
+
+    @property
+    def measured(self) -> bool:
+        return self.kind in ("interval", "ratio")
+
+    @property
+    def graded(self) -> bool:
+        """Whether a disagreement can be nearer or further."""
+        return self.kind == "ordinal" and self.size > 2
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """Credit for near misses: a named scheme, a power, or a k × k matrix of credits."""
+
+    name: str
+    power: float | None = None
+    credits: Floats | None = None
+
+
+@dataclass(frozen=True)
+class RaterCodes:
+    """One rater's codes. `cases` says which cases they belong to, so that a crowd needs no full grid."""
+
+    codes: Ints
+    cases: Ints | slice = field(default_factory=lambda: slice(None))
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A label for each case, as codes into `labels`."""
+
+    name: str
+    labels: Sequence[str]
+    codes: Ints
+
+
+@dataclass(frozen=True)
+class Cases:
+    """What is known of the cases besides their ratings.
+
+    `frequencies` says how many cases each row stands for. `recurring` numbers the cases so that one
+    which appears in several groups keeps its number. `left_out` counts rows that never became cases.
+    """
+
+    size: int
+    keys: tuple[Factor, ...] = ()
+    frequencies: Floats | None = None
+    cluster: Factor | None = None
+    group: Factor | None = None
+    recurring: Ints | None = None
+    left_out: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """One coded item. If `anonymous`, the raters are mere slots, as in counts per category."""
+
+    name: str
+    scale: Scale
+    raters: tuple[str, ...]
+    by_rater: tuple[RaterCodes, ...]
+    cases: Cases
+    weighting: Weighting | None = None
+    anonymous: bool = False
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+
+    def of_rater(self, index: int) -> Ints:
+        """A rater's code for every case."""
+        own = self.by_rater[index]
+        if isinstance(own.cases, slice):
+            return own.codes
+        codes = np.full(self.cases.size, MISSING, dtype=own.codes.dtype)
+        codes[own.cases] = own.codes
+        return codes
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The items that were read, with the layout options that would read them again."""
+
+    items: tuple[Ratings, ...]
+    layout: Mapping[str, Any]
+    notices: tuple[Notice, ...]

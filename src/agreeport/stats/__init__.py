@@ -1,0 +1,1 @@
+"""Pure NumPy: arrays in, numbers out. No words and no files."""

@@ -1,0 +1,84 @@
+"""The BCa bootstrap (Efron, 1987), as batches of pattern frequencies."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from agreeport.progress import tracked
+from agreeport.ratings import Floats, Ints
+from agreeport.stats.distributions import normal_area, normal_quantile, t_quantile
+from agreeport.stats.patterns import Patterns
+from agreeport.stats.statistic import Inference, Statistic
+
+_BATCH_NUMBERS = 500_000
+_JACKKNIFE_GROUPS = 400
+
+
+class Resampler:
+    """Draws cases, or whole clusters if `clusters` gives each pattern's cluster."""
+
+    def __init__(self, patterns: Patterns, draws: int, seed: int, clusters: Ints | None = None) -> None:
+        self._freq, self._draws, self._seed = patterns.freq, draws, seed
+        self.clustered = clusters is not None
+        # A unit is what is drawn; `_copies` says how often the sample holds each.
+        if clusters is None:
+            self._unit, self._copies = np.arange(patterns.size), patterns.freq
+        else:
+            names, self._unit = np.unique(clusters, return_inverse=True)
+            self._copies = np.ones(len(names))
+        self.units = round(self._copies.sum())
+        width = max(len(patterns.row), patterns.n_codes * min(patterns.n_raters, 1000))
+        self._batch = max(1, _BATCH_NUMBERS // width)
+
+    def _evaluate(self, at: Callable[[Floats], Floats], batches: Iterator[Floats]) -> Floats:
+        return np.concatenate([at(copies[:, self._unit] * self._freq if self.clustered else copies) for copies in batches])
+
+    def replicates(self, at: Callable[[Floats], Floats]) -> Floats:
+        generator = np.random.default_rng(self._seed)
+        sizes = [min(self._batch, self._draws - start) for start in range(0, self._draws, self._batch)]
+        shares = self._copies / self._copies.sum()
+        batches = (generator.multinomial(self.units, shares, size).astype(float) for size in tracked(sizes, "bootstrap"))
+        return self._evaluate(at, batches)
+
+    def acceleration(self, at: Callable[[Floats], Floats]) -> float:
+        """From the jackknife. Many distinct units are left out in random groups, to keep the cost linear."""
+        count = len(self._copies)
+        if count <= _JACKKNIFE_GROUPS:
+            group, removed, weights = np.arange(count), np.ones(count), self._copies
+            n_groups = count
+        else:
+            n_groups = _JACKKNIFE_GROUPS
+            group = np.random.default_rng(self._seed).permutation(count) % n_groups
+            # Removing √f of f equal cases, where f are to count, keeps the variance and about the skew.
+            removed, weights = np.sqrt(self._copies), np.ones(n_groups)
+        chunks = (np.arange(start, min(start + self._batch, n_groups)) for start in range(0, n_groups, self._batch))
+        values = self._evaluate(at, (self._copies - removed * (group == chunk[:, None]) for chunk in chunks))
+        values, weights = values[np.isfinite(values)], weights[np.isfinite(values)]
+        if not values.size:
+            return 0.0
+        gaps = np.average(values, weights=weights) - values
+        variance = float(weights @ gaps**2)
+        return float(weights @ gaps**3) / (6 * variance**1.5) if variance > 1e-100 else 0.0
+
+
+def bootstrap(statistic: Statistic, resampler: Resampler) -> Inference | None:
+    """None if the draws hardly vary, as at perfect agreement."""
+    values = resampler.replicates(statistic.at)
+    values = np.sort(values[np.isfinite(values)])
+    if len(values) < 50 or resampler.units < 2 or values[-1] - values[0] <= 1e-12 * max(abs(values[0]), 1e-3):
+        return None
+    tolerance = 1e-9 * (values[-1] - values[0])
+    below = ((values < statistic.value - tolerance).sum() + (values <= statistic.value + tolerance).sum()) / 2
+    bias = normal_quantile(min(max(below, 0.5), len(values) - 0.5) / len(values))
+    acceleration, units = resampler.acceleration(statistic.at), resampler.units
+    places = np.linspace(0, 1, len(values))
+
+    def limit(z: float) -> float:
+        if resampler.clustered:
+            # Few clusters make a bootstrap too narrow; widen it as a t interval is wider than a z interval.
+            z = t_quantile(z, units - 1) * math.sqrt(units / (units - 1))
+        moved = (bias + z) / max(1 - acceleration * (bias + z), 1e-9)
+        return float(np.interp(normal_area(bias + moved), places, values))
+
+    return Inference("cluster-bootstrap" if resampler.clustered else "bootstrap", float(values.std(ddof=1)), limit)

@@ -1,0 +1,149 @@
+"""The one engine of the chance-corrected coefficients: 1 − observed / chance disagreement.
+
+Cohen, Conger, Scott, Fleiss, Gwet, Brennan–Prediger and Krippendorff differ only in the distance and
+in the model of chance. Missing ratings are handled as in Gwet (2014).
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from agreeport.ratings import Floats
+from agreeport.stats.distances import Distance, Squared, midranks
+from agreeport.stats.patterns import Patterns, tally
+from agreeport.stats.ratio_intervals import Parts, RatioStatistic
+from agreeport.stats.statistic import ratio
+
+Chance = Literal["by_rater", "pooled", "pairable", "gwet", "uniform"]
+
+
+class ChanceCorrected(RatioStatistic):
+    """`chance` is by_rater for Cohen and Conger, pooled for Scott and Fleiss, pairable for Krippendorff.
+
+    Patterns must each hold a rating, and two for Krippendorff.
+    """
+
+    def __init__(self, patterns: Patterns, distance: Distance, chance: Chance, continuous: bool = False) -> None:
+        super().__init__(patterns)
+        self.distance, self.chance, self.continuous = distance, chance, continuous
+        self._within = distance.within(patterns)
+        # Krippendorff counts ratings where the others count cases.
+        counts = patterns.counts
+        self._observed_weight = counts if chance == "pairable" else (counts > 1).astype(float)
+        self._margin_weight = counts if chance == "pairable" else np.ones(patterns.size)
+
+    def at(self, freq: Floats) -> Floats:
+        return 1 - ratio(self._observed(freq), self._by_chance(freq)[0] * self._without_replacement(freq))
+
+    def linearise(self) -> Parts:
+        patterns, freq = self.patterns, self.patterns.freq
+        by_chance, slopes, shares = self._by_chance(freq)
+        if self.chance == "by_rater":
+            slopes = slopes - (slopes * shares).sum(1, keepdims=True)
+            slopes *= patterns.n / np.maximum(tally(patterns.rater, freq[patterns.row], patterns.n_raters), 1)[:, None]
+            moves = tally(patterns.row, slopes[patterns.rater, patterns.code], patterns.size)
+        else:
+            moves = self._pooled_moves(slopes, shares)
+        weight = self._observed_weight * (patterns.n / (freq @ self._observed_weight or np.nan))
+        observed = weight * self._within
+        correction = self._without_replacement(freq)
+        expected = (weight * by_chance + moves) * correction
+        return Parts(observed, expected, float(freq @ observed) / patterns.n, float(by_chance * correction))
+
+    def chance_disagreement(self) -> tuple[float, float]:
+        patterns, distance = self.patterns, self.distance
+        shares = self._pooled_shares(patterns.freq)
+        if self.chance in ("gwet", "uniform"):
+            shares = np.full(patterns.n_codes, 1 / patterns.n_codes)
+        each = distance.to_shares(shares)
+        mean, squared = float(shares @ each), distance.squared()
+        if mean <= 0:
+            return 1.0, self.parts.mean_expected
+        size = float(shares @ squared.to_shares(shares)) / mean if squared else min(3 * mean, 1.0)
+        company = self.parts.mean_expected
+        if self.chance not in ("gwet", "uniform"):
+            company = 2 * float(shares @ each**2) / mean - mean
+        # The more raters a case has, the nearer its disagreement stays to the mean.
+        spread = min(2 * patterns.n / float(patterns.freq @ patterns.counts), 1)
+        usual = self.parts.mean_expected
+        return mean + (size - mean) * spread, usual + (company - usual) * spread
+
+    def _observed(self, freq: Floats) -> Floats:
+        return ratio(freq @ (self._observed_weight * self._within), freq @ self._observed_weight)
+
+    def _without_replacement(self, freq: Floats) -> Floats | float:
+        if self.chance != "pairable":
+            return 1.0
+        ratings = freq @ self.patterns.counts
+        return ratio(ratings, ratings - 1)
+
+    def _pooled_shares(self, freq: Floats) -> Floats:
+        patterns = self.patterns
+        amounts = (freq * (self._margin_weight / patterns.counts))[..., patterns.row]
+        totals = tally(patterns.code, amounts, patterns.n_codes)
+        return ratio(totals, totals.sum(-1, keepdims=True))
+
+    def _pooled_moves(self, slopes: Floats, shares: Floats) -> Floats:
+        """How a case of each pattern moves a function of the pooled shares that has these slopes."""
+        patterns = self.patterns
+        weight = self._margin_weight * (patterns.n / (patterns.freq @ self._margin_weight))
+        moves: Floats = weight * (patterns.mean_by_pattern(slopes[patterns.code]) - shares @ slopes)
+        return moves
+
+    def _by_chance(self, freq: Floats) -> tuple[Floats, Floats, Floats]:
+        """The chance disagreement, its slope in each category's share, and those shares."""
+        if self.chance == "by_rater":
+            return self._by_rater(freq)
+        shares, k = self._pooled_shares(freq), self.patterns.n_codes
+        if self.chance in ("pooled", "pairable"):
+            each = self.distance.to_shares(shares)
+            varied = (shares > 0).sum(-1) > 1
+            return (shares * each).sum(-1) * varied, 2 * each, shares
+        uniform = float(self.distance.to_shares(np.full(k, 1 / k)).mean())
+        if self.chance == "uniform" or k == 1:
+            return np.full(freq.shape[:-1], uniform), 0 * shares, shares
+        credit = (1 - uniform) * k / (k - 1)
+        return 1 - credit * (shares * (1 - shares)).sum(-1), 2 * credit * shares, shares
+
+    def _by_rater(self, freq: Floats) -> tuple[Floats, Floats, Floats]:
+        patterns = self.patterns
+        m, k = patterns.n_raters, patterns.n_codes
+        totals = tally(patterns.rater * k + patterns.code, freq[..., patterns.row], m * k)
+        totals = totals.reshape(*freq.shape[:-1], m, k)
+        rated = totals.sum(-1, keepdims=True)
+        shares = totals / np.where(rated > 0, rated, 1)
+        active = (rated > 0).sum(-2, keepdims=True)
+        so_far = shares.cumsum(-2)
+        to_later = self.distance.to_shares(so_far[..., -1:, :] - so_far)
+        slopes = (to_later + self.distance.from_shares(so_far - shares)) * (2 / np.maximum(active * (active - 1), 1))
+        return (slopes * shares).sum((-1, -2)) / 2, slopes, shares
+
+
+class OrdinalAlpha(ChanceCorrected):
+    """Krippendorff's ordinal distance is the squared difference of midranks, which depend on the data."""
+
+    def __init__(self, patterns: Patterns, continuous: bool = False) -> None:
+        totals = tally(patterns.code, patterns.freq[patterns.row], patterns.n_codes)
+        self._ranks = Squared(midranks(totals / (totals.sum() or 1)))
+        super().__init__(patterns, self._ranks, "pairable", continuous)
+
+    def at(self, freq: Floats) -> Floats:
+        shares = self._pooled_shares(freq)
+        ranks = Squared(midranks(shares))
+        weights = freq * self.patterns.counts
+        observed = ratio((weights * ranks.within(self.patterns)).sum(-1), weights.sum(-1))
+        by_chance = (shares * ranks.to_shares(shares)).sum(-1) * ((shares > 0).sum(-1) > 1)
+        return 1 - ratio(observed, by_chance * self._without_replacement(freq))
+
+    def linearise(self) -> Parts:
+        """Adds each case's pull on the ranks. Leaving it out understates the standard error."""
+        parts, patterns, freq = super().linearise(), self.patterns, self.patterns.freq
+        if not parts.mean_observed > 0:
+            return parts
+        shares, scores, counts = self._pooled_shares(freq), self._ranks.scores, patterns.counts
+        pulls = (freq * counts / (counts - 1))[patterns.row] * self._ranks.deviations(patterns)
+        observed_slope = 4 * tally(patterns.code, pulls, patterns.n_codes) / (freq @ counts)
+        expected_slope = 4 * shares * (scores - shares @ scores) * self._without_replacement(freq)
+        by_rank = expected_slope - observed_slope * parts.mean_expected / parts.mean_observed
+        moves = self._pooled_moves(-midranks(by_rank), shares)
+        return Parts(parts.observed, parts.expected + moves, parts.mean_observed, parts.mean_expected)

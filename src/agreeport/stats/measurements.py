@@ -1,0 +1,139 @@
+"""Intraclass correlations and measurement error, from the mean squares of complete patterns."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from agreeport.ratings import Floats
+from agreeport.stats.distributions import chi2_quantile, f_quantile, f_tail, t_quantile
+from agreeport.stats.hypotheses import Test
+from agreeport.stats.patterns import Patterns
+from agreeport.stats.statistic import Inference, Statistic, ratio
+
+LIMITS_Z = 1.96  # Bland and Altman's 95% limits of agreement
+
+
+@dataclass(frozen=True)
+class MeanSquares:
+    n: Floats
+    cases: Floats
+    raters: Floats
+    error: Floats
+    within: Floats
+
+
+class _Anova(Statistic):
+    def __init__(self, patterns: Patterns, scores: Floats) -> None:
+        super().__init__(patterns)
+        values = (scores - scores[len(scores) // 2])[patterns.grid]
+        self._means = values.mean(1)
+        # Measured from the first rater, so that equal ratings give an exact zero.
+        self._deviations = values - values[:, :1]
+        self._deviations -= self._deviations.mean(1, keepdims=True)
+        self._within = (self._deviations**2).sum(1)
+
+    def mean_squares(self, freq: Floats) -> MeanSquares:
+        n, k = freq.sum(-1), self.patterns.n_raters
+        grand = ratio(freq @ self._means, n)
+        cases = k * (freq * (self._means - grand[..., None]) ** 2).sum(-1)
+        within = freq @ self._within
+        raters = ratio(((freq @ self._deviations) ** 2).sum(-1), n)
+        error = (within - raters) * (within - raters > 1e-12 * within)
+        cases *= cases > 1e-20 * (freq @ self._means**2)
+        return MeanSquares(
+            n, ratio(cases, n - 1), raters / (k - 1), ratio(error, (n - 1) * (k - 1)), ratio(within, n * (k - 1))
+        )
+
+    @cached_property
+    def squares(self) -> MeanSquares:
+        return self.mean_squares(self.patterns.freq)
+
+
+class Icc(_Anova):
+    """`model` is 1 (one-way), a (two-way, absolute agreement) or c (two-way, consistency)."""
+
+    def __init__(self, patterns: Patterns, scores: Floats, model: str, average: bool) -> None:
+        super().__init__(patterns, scores)
+        self.model, self.average = model, average
+        self.bounds = (-math.inf if average else -1.0, 1.0)
+
+    def at(self, freq: Floats) -> Floats:
+        squares = self.mean_squares(freq)
+        return self._from(squares, squares.cases)
+
+    def _from(self, squares: MeanSquares, cases: Floats) -> Floats:
+        error = squares.within if self.model == "1" else squares.error
+        noise = error + (squares.raters - error) / squares.n if self.model == "a" else error
+        signal = cases - error
+        return ratio(signal, signal + noise * (1 if self.average else self.patterns.n_raters))
+
+    def _error(self) -> tuple[float, int]:
+        n, k = round(self.patterns.n), self.patterns.n_raters
+        if self.model == "1":
+            return float(self.squares.within), n * (k - 1)
+        return float(self.squares.error), (n - 1) * (k - 1)
+
+    def f_test(self) -> Test | None:
+        error, df2 = self._error()
+        if not error > 0:
+            return None
+        f, df1 = float(self.squares.cases) / error, round(self.patterns.n) - 1
+        return Test(f, df1, f_tail(f, df1, df2), df2=df2)
+
+    def formula(self, method: str) -> Inference | None:
+        """McGraw and Wong's (1996) limits: the estimate, with the cases' mean square scaled by an F."""
+        squares, (error, whole_df) = self.squares, self._error()
+        n, k, df = self.patterns.n, self.patterns.n_raters, float(whole_df)
+        if self.value >= 1 or not squares.cases > 0:
+            return None
+        if self.model == "a":
+            single = float((squares.cases - error) / (squares.cases + (k - 1) * error + k * (squares.raters - error) / n))
+            of_raters = k * single * float(squares.raters)
+            of_error = (n * (1 + (k - 1) * single) - k * single) * error
+            df = max((of_raters + of_error) ** 2 / (of_raters**2 / (k - 1) + of_error**2 / df), 1)
+
+        def limit(z: float) -> float:
+            found = float(self._from(squares, squares.cases / f_quantile(-z, n - 1, df)))
+            return found if math.isfinite(found) else -math.inf if z < 0 else 1.0
+
+        return Inference("f", None, limit)
+
+
+class MeasurementError(_Anova):
+    """The standard error of measurement for absolute agreement: the SD of one case's ratings."""
+
+    bounds = (0.0, math.inf)
+
+    def at(self, freq: Floats) -> Floats:
+        return np.sqrt(self.mean_squares(freq).within)
+
+    def formula(self, method: str) -> Inference | None:
+        df = self.patterns.n * (self.patterns.n_raters - 1)
+        return Inference("chi-square", None, lambda z: self.value * math.sqrt(df / chi2_quantile(-z, df)))
+
+
+class DifferenceLimit(Statistic):
+    """The mean of first − second rater plus `sds` standard deviations (Bland & Altman, 1986)."""
+
+    bounds = (-math.inf, math.inf)
+
+    def __init__(self, patterns: Patterns, scores: Floats, sds: float) -> None:
+        super().__init__(patterns)
+        self._differences = scores[patterns.grid[:, 0]] - scores[patterns.grid[:, 1]]
+        self._sds = sds
+
+    def _moments(self, freq: Floats) -> tuple[Floats, Floats]:
+        n = freq.sum(-1)
+        mean = ratio(freq @ self._differences, n)
+        return mean, np.sqrt(ratio((freq * (self._differences - mean[..., None]) ** 2).sum(-1), n - 1))
+
+    def at(self, freq: Floats) -> Floats:
+        mean, sd = self._moments(freq)
+        return mean + self._sds * sd
+
+    def formula(self, method: str) -> Inference | None:
+        n, sd = self.patterns.n, float(self._moments(self.patterns.freq)[1])
+        se = sd * math.sqrt(1 / n + self._sds**2 / (2 * (n - 1)))
+        return Inference("t", se, lambda z: self.value + t_quantile(z, n - 1) * se)

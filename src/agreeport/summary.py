@@ -1,0 +1,223 @@
+"""Everything that a report says, as plain values at full precision. docs/python.md describes the JSON."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from agreeport.errors import InputError, suggestion
+from agreeport.notices import Notice
+from agreeport.records import from_plain, to_plain
+from agreeport.stats.hypotheses import Test
+from agreeport.version import VERSION
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SCHEMA = 1
+Counts = tuple[int, ...]
+Numbers = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`undefined` gives the reason when there is no estimate. Labels come from the scale `benchmarks`."""
+
+    id: str
+    family: str
+    weights: str | None
+    n: int
+    estimate: float | None = None
+    se: float | None = None
+    ci_low: float | None = None
+    ci_high: float | None = None
+    ci_method: str | None = None
+    po: float | None = None
+    pe: float | None = None
+    benchmarks: str | None = None
+    label: str | None = None
+    label_low: str | None = None
+    label_high: str | None = None
+    undefined: str | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """The estimate for a part of the data: a category, a group, or some of the raters."""
+
+    names: tuple[str, ...]
+    estimate: Estimate
+    agreement: float | None = None
+    specific: Estimate | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two raters' agreement with a reference rater, on the cases that all three rated."""
+
+    names: tuple[str, ...]
+    first: Estimate
+    second: Estimate
+    difference: Estimate
+    test: Test | None
+
+
+@dataclass(frozen=True)
+class Prevalence:
+    """Why kappa can be low when agreement is high. The two indices are for 2 × 2 tables."""
+
+    level: str
+    share: float
+    paradox: bool
+    robust: str
+    uniform: str
+    kappa_max: float | None = None
+    prevalence_index: float | None = None
+    bias_index: float | None = None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """The two categories that make up the largest `share` of the disagreeing pairs of ratings."""
+
+    levels: tuple[str, ...]
+    pairs: int
+    share: float
+    tied: bool
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Credit for being 0, 1, 2, ... steps apart, or a whole matrix of credits."""
+
+    power: float | None = None
+    by_step: Numbers | None = None
+    matrix: tuple[Numbers, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    scale: str
+    levels: tuple[str, ...]
+    raters: tuple[str, ...]
+    n_cases: int
+    primary: str
+    estimates: Mapping[str, Estimate]
+    reason: str
+    title: str | None = None
+    group: str | None = None
+    anonymous: bool = False
+    numeric: bool = False
+    beside: tuple[str, ...] = ()
+    requested: tuple[str, ...] = ()
+    weights: Mapping[str, Weights] = field(default_factory=dict)
+    tests: Mapping[str, Test] = field(default_factory=dict)
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    n_left_out: int = 0
+    n_clusters: int | None = None
+    n_ratings: int = 0
+    ratings_per_case: Counts = ()
+    n_paired: int = 0
+    n_agree: int = 0
+    n_disagree: int = 0
+    agreement: float | None = None
+    totals: Counts | None = None
+    table: tuple[Counts, ...] | None = None
+    margins: tuple[Counts, ...] | None = None
+    steps_apart: Counts | None = None
+    higher: Counts | None = None
+    rater_counts: Counts | None = None
+    means: tuple[float | None, ...] | None = None
+    sds: tuple[float | None, ...] | None = None
+    constant: Mapping[str, str] = field(default_factory=dict)
+    mean_squares: Mapping[str, float] | None = None
+    prevalence: Prevalence | None = None
+    categories: tuple[Row, ...] = ()
+    confused: Confusion | None = None
+    pairs: tuple[Row, ...] = ()
+    without: tuple[Row, ...] = ()
+    groups: tuple[Row, ...] = ()
+    against_reference: tuple[Row, ...] = ()
+    comparisons: tuple[Comparison, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    # The mean and difference of each pair of measurements. They amount to raw data, so JSON omits them
+    # unless the Bland–Altman plot was asked for.
+    points: tuple[Numbers, ...] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def lead(self) -> Estimate:
+        return self.estimates[self.primary]
+
+    @property
+    def measured(self) -> bool:
+        return self.scale in ("interval", "ratio")
+
+    @property
+    def graded(self) -> bool:
+        return self.scale == "ordinal" and len(self.levels) > 2
+
+    @property
+    def pair(self) -> bool:
+        return len(self.raters) == 2 and not self.anonymous
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The choices that the Method section must state."""
+
+    confidence: float
+    draws: int
+    seed: int
+    minimum: float | None = None
+    cluster: str | None = None
+    by: str | None = None
+    reference: str | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The result of `analyze`."""
+
+    items: tuple[Item, ...]
+    settings: Settings
+    wording: Mapping[str, Any] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+    version: str = VERSION
+
+    def item(self, name: str | None = None) -> Item:
+        """The item with this name; the name can be left out when there is only one."""
+        for item in self.items:
+            if name in (item.name, item.title or item.name) or (name is None and len(self.items) == 1):
+                return item
+        advice = suggestion(name or "", [item.name for item in self.items])
+        raise InputError(f"There is no item '{name}'. {advice}" if name else f"Name an item. {advice}")
+
+    def to_dict(self, *, points: bool = False) -> dict[str, Any]:
+        """The JSON summary. `points` keeps the measurements that a Bland–Altman plot needs."""
+        return {"schema": SCHEMA, **to_plain(self, omit=() if points else ("points",))}
+
+    @classmethod
+    def from_dict(cls, saved: Mapping[str, Any]) -> "Summary":
+        if not isinstance(saved, Mapping) or saved.get("schema") != SCHEMA:
+            raise InputError(
+                f"This is not a summary in schema {SCHEMA}. If a later agreeport wrote it, upgrade agreeport."
+            )
+        summary = from_plain(cls, saved, "summary")
+        if not summary.items or any(item.primary not in item.estimates for item in summary.items):
+            raise InputError("The summary is damaged: an item or its primary estimate is missing.")
+        return summary
+
+    def to_frame(self) -> "pd.DataFrame":
+        """One row for each item and statistic."""
+        import pandas as pd
+
+        numbers = ("estimate", "se", "ci_low", "ci_high", "po", "pe")
+        rows = [
+            {"item": item.name, "statistic": each.id, "primary": each.id == item.primary, "n": each.n}
+            | {name: math.nan if getattr(each, name) is None else getattr(each, name) for name in numbers}
+            | {"ci_method": each.ci_method, "label": each.label, "undefined": each.undefined}
+            for item in self.items
+            for each in item.estimates.values()
+        ]
+        return pd.DataFrame(rows)
