@@ -134,7 +134,7 @@ def in_groups(*groups: str) -> list[str]:
 
 def parse_options(given: Mapping[str, Any]) -> Options:
     """Check options from any interface. None and empty text mean not given."""
-    values = {}
+    values: dict[str, Any] = {}
     for name, value in given.items():
         if name != "item" and name not in SPECS:
             raise InputError(f"There is no option '{name}'. {suggestion(name, [*SPECS, 'item'])}")

@@ -184,6 +184,8 @@ class Summary:
     wording: Mapping[str, Any] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
     version: str = VERSION
+    # The files that were read, which saving must not replace. Paths are private, so JSON omits them.
+    inputs: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     def item(self, name: str | None = None) -> Item:
         """The item with this name; the name can be left out when there is only one."""
@@ -195,7 +197,7 @@ class Summary:
 
     def to_dict(self, *, points: bool = False) -> dict[str, Any]:
         """The JSON summary. `points` keeps the measurements that a Bland–Altman plot needs."""
-        return {"schema": SCHEMA, **to_plain(self, omit=() if points else ("points",))}
+        return {"schema": SCHEMA, **to_plain(self, omit=("inputs",) if points else ("inputs", "points"))}
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Summary":

@@ -29,7 +29,9 @@ class Family:
 
 
 def _engine(chance: Chance) -> Build:
-    return lambda patterns, scale, weighting: ChanceCorrected(patterns, weighted_distance(weighting, scale.size), chance)
+    return lambda patterns, scale, weighting: ChanceCorrected(
+        patterns, weighted_distance(weighting, scale.size), chance
+    )
 
 
 def _alpha(metric: str) -> Build:

@@ -18,16 +18,16 @@ def whole(counts: Floats) -> tuple[int, ...]:
 
 def exact_agreement(patterns: Patterns) -> float | None:
     """The share of a case's pairs of ratings that match, averaged over the cases that have a pair."""
-    paired = float(patterns.freq @ (patterns.counts > 1))
-    return 1 - float(patterns.freq @ NOMINAL.within(patterns)) / paired if paired else None
+    paired = patterns.count(patterns.counts > 1)
+    return 1 - patterns.total(NOMINAL.within(patterns)) / paired if paired else None
 
 
 def left_out(ratings: Ratings, everyone: Patterns, used: Patterns) -> dict[str, int]:
     """Why each row that the primary estimate does not use was dropped."""
     reasons = dict(ratings.cases.left_out)
     if dropped := round(everyone.n - used.n):
-        reasons["unrated"] = round(everyone.freq @ (everyone.counts == 0))
-        reasons["rated_once"] = round(everyone.freq @ (everyone.counts == 1) - used.freq @ (used.counts == 1))
+        reasons["unrated"] = everyone.count(everyone.counts == 0)
+        reasons["rated_once"] = everyone.count(everyone.counts == 1) - used.count(used.counts == 1)
         reasons["incomplete"] = dropped - reasons["unrated"] - reasons["rated_once"]
     return {reason: count for reason, count in reasons.items() if count}
 
@@ -37,15 +37,15 @@ def describe(ratings: Ratings, used: Patterns) -> dict[str, Any]:
     if not used.size:
         return {}
     scale, counts, freq = ratings.scale, used.counts, used.freq
-    paired, disagreement = round(freq @ (counts > 1)), NOMINAL.within(used)
-    n_disagree = round(freq @ (disagreement > 0))
+    paired, disagreement = used.count(counts > 1), NOMINAL.within(used)
+    n_disagree = used.count(disagreement > 0)
     fields: dict[str, Any] = {
-        "n_ratings": round(freq @ counts),
+        "n_ratings": round(used.total(counts)),
         "ratings_per_case": (int(counts.min()), int(counts.max())),
         "n_paired": paired,
         "n_agree": paired - n_disagree,
         "n_disagree": n_disagree,
-        "agreement": 1 - float(freq @ disagreement) / paired if paired else None,
+        "agreement": 1 - used.total(disagreement) / paired if paired else None,
     }
     if ratings.cases.cluster:
         fields["n_clusters"] = len(np.unique(used.tags[0]))
@@ -92,7 +92,7 @@ def _pair(ratings: Ratings, used: Patterns) -> dict[str, Any]:
     first, second = used.grid.T
     fields: dict[str, Any] = {}
     if scale.kind != "nominal":
-        fields["higher"] = (round(freq @ (first > second)), round(freq @ (first < second)))
+        fields["higher"] = (used.count(first > second), used.count(first < second))
     if scale.kind == "ordinal":
         fields["steps_apart"] = whole(tally(abs(first - second), freq, scale.size))
     if scale.measured:

@@ -13,7 +13,7 @@ from agreeport.analysis.catalogue import (
 )
 from agreeport.analysis.description import describe, left_out
 from agreeport.analysis.estimation import Estimator, Fit, cases_used, mostly_complete
-from agreeport.errors import InputError
+from agreeport.errors import InputError, quoted
 from agreeport.options import Options
 from agreeport.ratings import Ratings
 from agreeport.stats.distances import step_costs
@@ -78,6 +78,8 @@ def summarise_item(ratings: Ratings, request: Request, options: Options) -> Item
     fits = {name: estimator.fit(name, everyone) for name in (primary, *beside, *asked)}
     lead = fits[primary]
     fields = describe(ratings, lead.statistic.patterns)
+    if not ratings.settings.get("levels", options.levels):
+        _require_shared_codes(ratings, fields)
     tests = _tests_of_estimates(fits, lead, options)
 
     if lead.estimate.undefined != "too_few_cases":
@@ -122,6 +124,23 @@ def summarise_item(ratings: Ratings, request: Request, options: Options) -> Item
         notices=ratings.notices,
         **fields,
     )
+
+
+def _require_shared_codes(ratings: Ratings, described: dict[str, Any]) -> None:
+    """Raters who wrote 1/2 and yes/no did not disagree on every case; they used different codes."""
+    if ratings.scale.kind != "nominal" or described.get("n_agree") != 0 or len(described.get("margins", ())) != 2:
+        return
+    levels = ratings.scale.levels
+    first, second = ([level for level, n in zip(levels, own, strict=True) if n] for own in described["margins"])
+    if min(len(first), len(second)) > 1 and set(first).isdisjoint(second):
+        raise InputError(
+            f"The raters share no category for '{ratings.name}': {ratings.raters[0]} used {quoted(first, 4)} and "
+            f"{ratings.raters[1]} used {quoted(second, 4)}. Give both the same codes; or, if these are all "
+            "different categories, list them with --levels.",
+            option="levels",
+            item=ratings.name,
+            choices=levels,
+        )
 
 
 def _tests_of_estimates(fits: dict[str, Fit], lead: Fit, options: Options) -> dict[str, Test]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from agreeport.benchmarks import SCALES
 from agreeport.summary import Estimate, Item
 
 _MOST_NAMED = 3
@@ -20,12 +19,12 @@ class Spread:
 
 @dataclass(frozen=True)
 class Pool:
-    """Items that share a coefficient. `bands` counts them by label, best first."""
+    """Items that share a coefficient. `bands` counts them by verdict, best first, with one estimate of each."""
 
     items: tuple[Item, ...]
     estimate: Estimate
     spread: Spread
-    bands: tuple[tuple[str, int], ...]
+    bands: tuple[tuple[Estimate, int], ...]
     weakest: tuple[Item, ...]
 
 
@@ -51,10 +50,17 @@ def _pool(members: list[tuple[float, Item]], name: str | None) -> Pool:
     ranked = [item for _, item in sorted(members, key=lambda member: member[0])]
     estimates = [item.estimates[name or item.primary] for item in ranked]
     values = sorted(value for value, _ in members)
-    counts = Counter(estimate.label for estimate in estimates)
-    labels = SCALES[estimates[0].benchmarks].labels if estimates[0].benchmarks else ()
-    bands = tuple((label, counts[label]) for label in reversed(labels) if counts[label])
+    counts = Counter(map(_verdict, estimates))
+    examples = {_verdict(estimate): estimate for estimate in reversed(estimates) if estimate.label}
+    bands = tuple((estimate, counts[verdict]) for verdict, estimate in examples.items())
     named = min(_MOST_NAMED, max(1, len(ranked) // 3)) if values[0] < values[-1] else 0
     weakest = tuple(item for item, value in zip(ranked[:named], values, strict=False) if value < values[-1])
     whole = Spread(median(values), values[0], values[-1])
     return Pool(tuple(item for _, item in members), estimates[0], whole, bands, weakest)
+
+
+def _verdict(estimate: Estimate) -> tuple[str | None, ...]:
+    """Koo and Li judge the interval; the other scales judge the estimate."""
+    if estimate.benchmarks == "koo-li" and estimate.label_low:
+        return estimate.label_low, estimate.label_high
+    return estimate.label, estimate.label

@@ -90,7 +90,7 @@ class Questions:
         tests, rows = {}, described["table"]
         leaning = described.get("higher") if scale.size > 2 else (rows[1][0], rows[0][1]) if scale.size == 2 else None
         if leaning:
-            direction = hypotheses.mcnemar(*leaning, exact_when_small=True)
+            direction = hypotheses.mcnemar(leaning[0], leaning[1], exact_when_small=True)
             if direction.p < _SIGNIFICANT or names & {"bias", "mcnemar"}:
                 tests["direction"] = direction
                 tests |= {"mcnemar": hypotheses.mcnemar(*leaning)} if scale.size == 2 else {}

@@ -32,13 +32,17 @@ class Resampler:
         self._batch = max(1, _BATCH_NUMBERS // width)
 
     def _evaluate(self, at: Callable[[Floats], Floats], batches: Iterator[Floats]) -> Floats:
-        return np.concatenate([at(copies[:, self._unit] * self._freq if self.clustered else copies) for copies in batches])
+        return np.concatenate(
+            [at(copies[:, self._unit] * self._freq if self.clustered else copies) for copies in batches]
+        )
 
     def replicates(self, at: Callable[[Floats], Floats]) -> Floats:
         generator = np.random.default_rng(self._seed)
         sizes = [min(self._batch, self._draws - start) for start in range(0, self._draws, self._batch)]
         shares = self._copies / self._copies.sum()
-        batches = (generator.multinomial(self.units, shares, size).astype(float) for size in tracked(sizes, "bootstrap"))
+        batches = (
+            generator.multinomial(self.units, shares, size).astype(float) for size in tracked(sizes, "bootstrap")
+        )
         return self._evaluate(at, batches)
 
     def acceleration(self, at: Callable[[Floats], Floats]) -> float:

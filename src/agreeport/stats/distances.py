@@ -19,7 +19,7 @@ def step_costs(weighting: Weighting, k: int) -> Floats:
         costs = np.sin(np.pi * steps / k) ** 2
     else:
         costs = (steps / max(k - 1, 1)) ** (weighting.power or POWERS[weighting.name])
-    return costs / costs.max() if k > 1 else costs
+    return np.asarray(costs / costs.max() if k > 1 else costs)
 
 
 def cost_matrix(weighting: Weighting | None, k: int) -> Floats:
@@ -28,14 +28,14 @@ def cost_matrix(weighting: Weighting | None, k: int) -> Floats:
     if weighting.credits is not None:
         return 1 - weighting.credits
     places = np.arange(k)
-    return step_costs(weighting, k)[abs(places[:, None] - places)]
+    return np.asarray(step_costs(weighting, k)[abs(places[:, None] - places)])
 
 
 class Distance:
     """The nominal distance: 0 between equal codes, else 1. The other distances refine it."""
 
     def between(self, first: Ints, second: Ints) -> Floats:
-        return (first != second).astype(float)
+        return np.asarray(first != second, dtype=float)
 
     def to_shares(self, shares: Floats) -> Floats:
         """Each code's mean distance to a rating drawn from `shares`, of shape (..., k)."""
@@ -96,7 +96,7 @@ class Squared(Distance):
         self.scores = scores - scores.mean(-1, keepdims=True)
 
     def between(self, first: Ints, second: Ints) -> Floats:
-        return (self.scores[..., first] - self.scores[..., second]) ** 2
+        return np.asarray(self.scores[..., first] - self.scores[..., second]) ** 2
 
     def to_shares(self, shares: Floats) -> Floats:
         deviations = self.scores - (shares * self.scores).sum(-1, keepdims=True)
@@ -114,7 +114,7 @@ class Squared(Distance):
         counts = patterns.counts.astype(np.intp)
         first = (np.cumsum(counts) - counts)[patterns.row]
         scores = self.scores[..., patterns.code] - self.scores[..., patterns.code[first]]
-        return scores - patterns.mean_by_pattern(scores)[..., patterns.row]
+        return np.asarray(scores - patterns.mean_by_pattern(scores)[..., patterns.row])
 
     def _sum_over_pairs(self, patterns: Patterns) -> Floats:
         return 2 * patterns.counts * tally(patterns.row, self.deviations(patterns) ** 2, patterns.size)
@@ -130,7 +130,7 @@ class Relative(_Graded):
 
     def between(self, first: Ints, second: Ints) -> Floats:
         a, b = self.scores[first], self.scores[second]
-        return ((a - b) / np.where(a + b > 0, a + b, 1)) ** 2
+        return np.asarray((a - b) / np.where(a + b > 0, a + b, 1)) ** 2
 
     def squared(self) -> None:
         return None
@@ -138,7 +138,7 @@ class Relative(_Graded):
     @cached_property
     def _rates(self) -> Floats:
         smallest = max(self.scores[self.scores > 0].min(initial=1), 1e-100)
-        return np.exp(np.arange(-14, np.log(40 / smallest), self._STEP))
+        return np.asarray(np.exp(np.arange(-14, np.log(40 / smallest), self._STEP)))
 
     def to_shares(self, shares: Floats) -> Floats:
         # 1 / (a + b)² is the integral of t·exp(−t(a + b)) over t, which separates a from b. The

@@ -89,7 +89,9 @@ class Icc(_Anova):
         if self.value >= 1 or not squares.cases > 0:
             return None
         if self.model == "a":
-            single = float((squares.cases - error) / (squares.cases + (k - 1) * error + k * (squares.raters - error) / n))
+            single = float(
+                (squares.cases - error) / (squares.cases + (k - 1) * error + k * (squares.raters - error) / n)
+            )
             of_raters = k * single * float(squares.raters)
             of_error = (n * (1 + (k - 1) * single) - k * single) * error
             df = max((of_raters + of_error) ** 2 / (of_raters**2 / (k - 1) + of_error**2 / df), 1)

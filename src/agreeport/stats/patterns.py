@@ -61,6 +61,13 @@ class Patterns:
     def n(self) -> float:
         return float(self.freq.sum())
 
+    def total(self, per_pattern: Floats | Flags) -> float:
+        """The sum over all cases."""
+        return float(self.freq @ per_pattern)
+
+    def count(self, where: Flags) -> int:
+        return round(self.total(where))
+
     @cached_property
     def counts(self) -> Floats:
         """How many ratings each pattern has."""

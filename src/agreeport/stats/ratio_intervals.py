@@ -72,7 +72,7 @@ class RatioStatistic(Statistic):
         patterns = self.patterns
         if self.continuous or patterns.n_raters > 2:
             return False
-        return patterns.n >= WALD_CASES and patterns.freq @ (self.parts.observed > 0) >= WALD_DISAGREEMENTS
+        return patterns.n >= WALD_CASES and patterns.count(self.parts.observed > 0) >= WALD_DISAGREEMENTS
 
     def _score(self, n: float) -> Inference:
         """Every r that a z test accepts when the variance is taken at r, as in Wilson's interval."""
@@ -81,9 +81,9 @@ class RatioStatistic(Statistic):
         size, company = self.chance_disagreement()
         # One case rated by chance shows what a disagreement looks like when few or none were seen.
         extra = expected / n
-        size = (shares @ parts.observed**2 + extra * size) / (observed + extra)
-        company = (shares @ (parts.observed * parts.expected) + extra * company) / (observed + extra)
-        curvature = shares @ parts.expected**2 - 2 * expected * company
+        size = (float(shares @ parts.observed**2) + extra * size) / (observed + extra)
+        company = (float(shares @ (parts.observed * parts.expected)) + extra * company) / (observed + extra)
+        curvature = float(shares @ parts.expected**2) - 2 * expected * company
 
         def limit(z: float) -> float:
             q = z * z / n

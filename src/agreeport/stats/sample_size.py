@@ -35,7 +35,9 @@ def kappa_precision(kappa: float, rates: Sequence[float], weighting: Weighting |
     shares = np.array(rates)
     table = kappa * np.diag(shares) + (1 - kappa) * np.outer(shares, shares)
     scale = 1e6
-    statistic = ChanceCorrected(Patterns.from_table(table * scale), weighted_distance(weighting, len(rates)), "by_rater")
+    statistic = ChanceCorrected(
+        Patterns.from_table(table * scale), weighted_distance(weighting, len(rates)), "by_rater"
+    )
     return Precision(statistic.se**2 * scale)
 
 

@@ -1,0 +1,175 @@
+"""Puts a draft together: picks its parts, numbers tables and figures, and lists what was cited."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from agreeport.document.blocks import Builder, Section, joined
+from agreeport.document.citations import Bibliography
+from agreeport.document.markup import parse
+from agreeport.document.model import (
+    NO_BREAK,
+    Block,
+    Display,
+    Document,
+    Figure,
+    Page,
+    Paragraph,
+    Picture,
+    Row,
+    Run,
+    Runs,
+    Table,
+    Work,
+)
+from agreeport.errors import InputError, suggestion
+
+
+def runs_in(blocks: Iterable[Block]) -> Iterator[Run]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield from block.runs
+            continue
+        rows = (*block.head, *block.body) if isinstance(block, Table) else ()
+        for runs in (block.title, *(cell.runs for row in rows for cell in row.cells), *block.notes):
+            yield from runs
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A rendered template. `displays` holds its tables and figures, numbered in order of first mention."""
+
+    title: str
+    sections: tuple[Section, ...]
+    displays: Mapping[str, Table | Figure]
+    works: Mapping[str, Work]
+
+    @classmethod
+    def from_markup(cls, markup: str, pictures: Mapping[str, Picture], works: Mapping[str, Work]) -> "Draft":
+        title, sections = Builder(pictures, works).sections(parse(markup))
+        paragraphs = (block for section in sections for block in section.blocks if isinstance(block, Paragraph))
+        mentioned = {name: place for place, name in enumerate(dict.fromkeys(r.target for r in runs_in(paragraphs)))}
+        appendices = [section for section in sections if section.role == "appendix"]
+        found = [
+            replace(block, series=chr(ord("A") + appendices.index(section)) if section.role == "appendix" else "")
+            for section in sections
+            for block in section.blocks
+            if not isinstance(block, Paragraph)
+        ]
+        found.sort(key=lambda display: (display.series, mentioned.get(display.id, len(mentioned))))
+        seen: Counter[tuple[type, str]] = Counter()
+        displays = {}
+        for display in found:
+            seen[type(display), display.series] += 1
+            displays[display.id] = replace(display, number=seen[type(display), display.series])
+        return cls(title, tuple(sections), displays, works)
+
+    @cached_property
+    def _parts(self) -> dict[str, tuple[Block, ...]]:
+        """Positions, such as table1, count from 1 whatever number the table is given later."""
+        parts = {section.name: _without_heading(section) for section in self.sections if section.name}
+        for kind, word in ((Table, "table"), (Figure, "figure")):
+            own = [display for display in self.displays.values() if isinstance(display, kind)]
+            if in_text := tuple(display for display in own if not display.series):
+                parts[f"{word}s"] = in_text
+            parts |= {f"{word}{each.series.lower()}{each.number}": (each,) for each in own}
+        return {name: (display,) for name, display in self.displays.items()} | parts
+
+    @property
+    def part_names(self) -> list[str]:
+        return sorted(self._parts, key=lambda name: name in self.displays)
+
+    def part(self, name: str) -> tuple[Block, ...]:
+        """A part's blocks, with citations and callouts still open."""
+        if (key := name.lower().replace(" ", "")) not in self._parts:
+            names = ", ".join(self.part_names[:40])
+            advice = suggestion(name, self.part_names)
+            message = f"This report has no part '{name}'. {advice if advice.startswith('Did') else ''}".strip()
+            raise InputError(f"{message} Its parts are {names}.", option="part")
+        return self._parts[key]
+
+    def lists_references(self, name: str) -> bool:
+        return any(section.role == "references" and section.name == name.lower() for section in self.sections)
+
+    def renumbered(self, number_of: Callable[[Display], int]) -> "Draft":
+        """With other numbers for the tables and figures outside the appendices."""
+        displays = {name: d if d.series else replace(d, number=number_of(d)) for name, d in self.displays.items()}
+        renumbered = replace(self, displays=displays)
+        vars(renumbered)["_parts"] = self._parts
+        return renumbered
+
+    def bibliography(self, blocks: Iterable[Block]) -> Bibliography:
+        return Bibliography(self.works[key] for key in {key for run in runs_in(blocks) for key in run.cites})
+
+    def assemble(self, page: Page, parts: Sequence[str] = (), at_end: bool = False) -> Document:
+        cited_in = [block for name in parts for block in self.part(name)]
+        bibliography = self.bibliography(cited_in or (block for each in self.sections for block in each.blocks))
+        if parts:
+            blocks = [block for name in dict.fromkeys(parts) for block in self.settled(name, bibliography)]
+        else:
+            blocks = self._settle(self._whole(bibliography, at_end), bibliography)
+        return Document(self.title, tuple(blocks), bibliography.works, page)
+
+    def settled(self, name: str, bibliography: Bibliography) -> list[Block]:
+        return self._settle(
+            [*self.part(name), *(_entries(bibliography) if self.lists_references(name) else ())], bibliography
+        )
+
+    def _whole(self, bibliography: Bibliography, at_end: bool) -> Iterator[Block]:
+        in_text = [display for display in self.displays.values() if not display.series]
+        # Wherever the template put them, tables and figures appear in the order of their numbers.
+        queues = {kind: iter([each for each in in_text if isinstance(each, kind)]) for kind in (Table, Figure)}
+        last_of_text = max((i for i, section in enumerate(self.sections) if section.role != "appendix"), default=0)
+        for place, section in enumerate(self.sections):
+            blocks = [*section.blocks, *(_entries(bibliography) if section.role == "references" else ())]
+            if section.role == "text":
+                blocks = [b if isinstance(b, Paragraph) else next(queues[type(b)]) for b in blocks]
+                yield from (block for block in blocks if isinstance(block, Paragraph) or not at_end)
+            elif blocks and (bibliography.works or section.role == "appendix"):
+                yield from (replace(blocks[0], new_page=True), *blocks[1:])
+            if at_end and place == last_of_text:
+                yield from (
+                    replace(each, new_page=True) for each in sorted(in_text, key=lambda d: isinstance(d, Figure))
+                )
+
+    def _settle(self, blocks: Iterable[Block], bibliography: Bibliography) -> list[Block]:
+        def run_of(run: Run) -> Run:
+            if run.cites:
+                return replace(run, text=bibliography.cite(run.cites, run.text), cites=())
+            return replace(run, text=self.displays[run.target].label.replace(" ", NO_BREAK)) if run.target else run
+
+        def text(runs: Runs) -> Runs:
+            return joined(map(run_of, runs)) if any(run.cites or run.target for run in runs) else runs
+
+        def rows(found: tuple[Row, ...]) -> tuple[Row, ...]:
+            return tuple(
+                replace(row, cells=tuple(replace(cell, runs=text(cell.runs)) for cell in row.cells))
+                if any(run.cites or run.target for cell in row.cells for run in cell.runs)
+                else row
+                for row in found
+            )
+
+        def block_of(block: Block) -> Block:
+            if isinstance(block, Paragraph):
+                return replace(block, runs=text(block.runs))
+            display = self.displays[block.id]
+            display = replace(
+                display, title=text(block.title), notes=tuple(map(text, block.notes)), new_page=block.new_page
+            )
+            return (
+                replace(display, head=rows(display.head), body=rows(display.body))
+                if isinstance(display, Table)
+                else display
+            )
+
+        return [block_of(block) for block in blocks]
+
+
+def _entries(bibliography: Bibliography) -> list[Block]:
+    return [Paragraph(bibliography.entry(work), "reference") for work in bibliography.works]
+
+
+def _without_heading(section: Section) -> tuple[Block, ...]:
+    """A part goes under the author's own heading."""
+    return tuple(block for block in section.blocks if not (isinstance(block, Paragraph) and block.style == "h1"))

@@ -1,0 +1,181 @@
+"""From the markup tree to sections of blocks: runs of text, placed cells and lettered notes."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from agreeport.document.markup import Element
+from agreeport.document.model import Block, Cell, Figure, Paragraph, Picture, Row, Run, Runs, Table, plain
+from agreeport.errors import suggestion
+
+_SPACE = re.compile(r"[ \t\r\n\f]+")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff\ud800-\udfff]")
+_STYLES: Mapping[str, dict[str, Any]] = {
+    "i": {"italic": True},
+    "b": {"bold": True},
+    "sub": {"script": "sub"},
+    "sup": {"script": "sup"},
+}
+_FORMS = ("parenthetical", "narrative", "possessive", "bare")
+_PLAIN = Run("")
+
+
+@dataclass(frozen=True)
+class Section:
+    """`role` is text, appendix or references."""
+
+    name: str
+    role: str
+    blocks: tuple[Block, ...]
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("", _SPACE.sub(" ", text))
+
+
+def joined(runs: Iterable[Run]) -> Runs:
+    """Merge neighbours of one style, and collapse white space as a browser does."""
+    merged: list[Run] = []
+    for run in runs:
+        if run.text.startswith(" ") and (not merged or merged[-1].text.endswith(" ")):
+            run = replace(run, text=run.text[1:])
+        if not run.text:
+            continue
+        last = merged[-1] if merged else None
+        if last and not (run.cites or run.target) and vars(last) | {"text": ""} == vars(run) | {"text": ""}:
+            merged[-1] = replace(last, text=last.text + run.text)
+        else:
+            merged.append(run)
+    if merged and merged[-1].text.endswith(" "):
+        merged[-1] = replace(merged[-1], text=merged[-1].text[:-1])
+    return tuple(run for run in merged if run.text)
+
+
+class Builder:
+    def __init__(self, pictures: Mapping[str, Picture], works: Iterable[str]) -> None:
+        self._pictures, self._works = pictures, set(works)
+        self._ids: set[str] = set()
+        self._callouts: list[Element] = []
+        self._letters: dict[str, str] = {}
+
+    def sections(self, root: Element) -> tuple[str, list[Section]]:
+        """The title and the sections. A block outside any section makes a nameless one."""
+        title = next((plain(self._runs(each)) for each in root.find("title")), "")
+        sections = []
+        for element in root.find():
+            if element.tag != "title":
+                inside = list(element.find()) if element.tag == "section" else [element]
+                listing = any(each.tag == "references" for each in inside)
+                role = "references" if listing else "appendix" if "appendix" in element.attributes else "text"
+                blocks = [self._block(each) for each in inside if each.tag != "references"]
+                kept = tuple(block for block in blocks if not isinstance(block, Paragraph) or block.runs)
+                sections.append(Section(element.attributes.get("name", ""), role, kept))
+        for callout in self._callouts:
+            if (target := callout.require("to")) not in self._ids:
+                callout.fail(f"no table or figure has the id '{target}'. {suggestion(target, sorted(self._ids))}")
+        return title, sections
+
+    def _block(self, element: Element) -> Block:
+        if element.tag not in ("table", "figure"):
+            style: Any = "body" if element.tag == "p" else element.tag
+            return Paragraph(self._runs(element), style)
+        if (name := element.require("id")) in self._ids:
+            element.fail(f"the id '{name}' is used twice.")
+        self._ids.add(name)
+        self._letters = {}
+        title = next(map(self._runs, element.find("caption")), None) or element.fail(
+            f"<{element.tag}> needs a <caption>."
+        )
+        word = printable(element.attributes.get("word", element.tag.capitalize()))
+        description = printable(element.attributes.get("alt", plain(title))).strip()
+        if element.tag == "figure":
+            picture = self._pictures.get(element.require("picture")) or element.fail(
+                "picture() must supply the picture."
+            )
+            return Figure(name, word, title, self._notes(element), description, picture)
+        head, body = (self._rows(element, part) for part in ("thead", "tbody"))
+        if not head or not body:
+            element.fail("<table> needs rows in both <thead> and <tbody>.")
+        width = sum(cell.colspan for cell in head[0][0].cells)
+        for row, source, reach in (*head, *body):
+            if row.kind != "spanner" and reach != width:
+                source.fail(f"this row of table '{name}' spans {reach} columns, and its first row spans {width}.")
+        rows = [Row((replace(r.cells[0], colspan=width),), r.kind) if r.kind == "spanner" else r for r, _, _ in body]
+        return Table(
+            name, word, title, self._notes(element), description, tuple(h[0] for h in head), tuple(rows), width
+        )
+
+    def _rows(self, table: Element, part: str) -> list[tuple[Row, Element, int]]:
+        """Each row, with its source and how many columns it covers."""
+        sources = [row for group in table.find(part) for row in group.find("tr")]
+        taken: set[tuple[int, int]] = set()
+        rows = []
+        for place, source in enumerate(sources):
+            cells, column = [], 0
+            for each in source.find():
+                while (place, column) in taken:
+                    column += 1
+                across, down = _span(each, "colspan"), _span(each, "rowspan")
+                if down > 1:
+                    if part == "tbody" or place + down > len(sources):
+                        each.fail("rowspan must stay within <thead>.")
+                    taken |= {(place + i, column + j) for i in range(1, down) for j in range(across)}
+                elif across > 1 and any((place, column + j) in taken for j in range(across)):
+                    each.fail("this cell runs into one that spans rows.")
+                cells.append(Cell(self._runs(each), column, across, down))
+                column += across
+            while (place, column) in taken:
+                column += 1
+            kind: Any = source.attributes.get("class") or "plain"
+            if kind not in (("plain", "spanner", "total") if part == "tbody" else ("plain",)) or not cells:
+                source.fail("a row needs cells, and in <tbody> may have the class spanner or total.")
+            rows.append((Row(tuple(cells), kind), source, column))
+        return rows
+
+    def _notes(self, element: Element) -> tuple[Runs, ...]:
+        """General notes, then one paragraph of the lettered notes that the cells point to."""
+        notes = list(element.find("note"))
+        keyed = {note.attributes["key"]: note for note in notes if "key" in note.attributes}
+        specific: list[Run] = []
+        for key, letter in list(self._letters.items()):
+            note = keyed.get(key) or element.fail(f"a <mark> points to the note '{key}', which is missing.")
+            specific += [Run(letter, script="sup"), Run("\u00a0"), *self._runs(note), Run(" ")]
+        general = [self._runs(note) for note in notes if "key" not in note.attributes]
+        return tuple(runs for runs in (*general, joined(specific)) if runs)
+
+    def _runs(self, element: Element) -> Runs:
+        if len(element.children) == 1 and isinstance(text := element.children[0], str):
+            text = printable(text).strip(" ")
+            return (Run(text),) if text else ()
+        return joined(self._walk(element, _PLAIN))
+
+    def _walk(self, element: Element, style: Run) -> Iterator[Run]:
+        after_mark = False
+        for child in element.children:
+            if isinstance(child, str):
+                yield replace(style, text=printable(child))
+            elif child.tag == "cite":
+                yield replace(style, text=self._form(child), cites=tuple(child.require("key").split()))
+            elif child.tag == "ref":
+                self._callouts.append(child)
+                yield replace(style, text="?", target=child.require("to"))
+            elif child.tag == "mark":
+                turn, place = divmod(len(self._letters), 26)
+                letter = self._letters.setdefault(child.require("note"), chr(ord("a") + place) * (turn + 1))
+                yield Run("," * after_mark + letter, script="sup")
+            else:
+                yield from self._walk(child, replace(style, **_STYLES[child.tag]))
+            after_mark = not isinstance(child, str) and child.tag == "mark"
+
+    def _form(self, cite: Element) -> str:
+        for key in cite.require("key").split() or [""]:
+            if key not in self._works:
+                cite.fail(f"references.toml has no entry '{key}'. {suggestion(key, sorted(self._works))}")
+        form = cite.attributes.get("form", _FORMS[0])
+        return form if form in _FORMS else cite.fail(f"a citation has no form '{form}'. {suggestion(form, _FORMS)}")
+
+
+def _span(cell: Element, name: str) -> int:
+    text = cell.attributes.get(name, "1")
+    return int(text) if re.fullmatch("[1-9][0-9]{0,2}", text) else cell.fail(f"{name} cannot be '{text}'.")

@@ -1,0 +1,99 @@
+"""Reads the small subset of HTML that templates emit into a checked tree."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+from typing import NoReturn
+
+from agreeport.errors import InputError, suggestion
+
+_INLINE = frozenset(("i", "b", "sub", "sup", "cite", "ref", "mark"))
+_BLOCKS = frozenset(("h1", "h2", "h3", "p", "table", "figure", "references"))
+_HOLDS_TEXT = frozenset(("title", "p", "h1", "h2", "h3", "th", "td", "caption", "note", "i", "b", "sub", "sup"))
+_CHILDREN: Mapping[str, frozenset[str]] = {
+    "": _BLOCKS | {"title", "section"},
+    "section": _BLOCKS,
+    "table": frozenset(("caption", "thead", "tbody", "note")),
+    "figure": frozenset(("caption", "note")),
+    "thead": frozenset(("tr",)),
+    "tbody": frozenset(("tr",)),
+    "tr": frozenset(("th", "td")),
+    **dict.fromkeys(_HOLDS_TEXT, _INLINE),
+}
+_EMPTY = frozenset(("cite", "ref", "mark", "references"))
+
+
+@dataclass
+class Element:
+    """`place` is the template and line that wrote it, where that is known."""
+
+    tag: str
+    attributes: Mapping[str, str]
+    place: str
+    children: list["Element | str"] = field(default_factory=list)
+
+    def find(self, *tags: str) -> Iterator["Element"]:
+        return (child for child in self.children if not isinstance(child, str) and (not tags or child.tag in tags))
+
+    def require(self, attribute: str) -> str:
+        return self.attributes.get(attribute) or self.fail(f"<{self.tag}> needs the attribute {attribute}.")
+
+    def fail(self, problem: str) -> NoReturn:
+        fail(self.place, problem)
+
+
+def fail(place: str, problem: str) -> NoReturn:
+    raise InputError(f"{place or 'In the templates'}: {problem}", option="templates")
+
+
+class _Parser(HTMLParser):
+    CDATA_CONTENT_ELEMENTS = RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[assignment,misc]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.open = [Element("", {}, "")]
+        self.place = ""
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        attributes, parent = {name: value or "" for name, value in attrs}, self.open[-1]
+        self.place = attributes.get("at", self.place)
+        element = Element(tag, attributes, self.place)
+        if tag not in _CHILDREN and tag not in _EMPTY:
+            element.fail(f"<{tag}> is no tag of a report. {suggestion(tag, sorted({*_CHILDREN, *_EMPTY} - {''}))}")
+        if tag not in _CHILDREN[parent.tag]:
+            if parent.tag in _HOLDS_TEXT:
+                parent.fail(f"<{parent.tag}> is still open where <{tag}> begins. Close it with </{parent.tag}>.")
+            element.fail(f"<{tag}> cannot stand {f'directly in <{parent.tag}>' if parent.tag else 'alone'}.")
+        if len(self.open) > 50:
+            element.fail("tags are nested more than 50 deep.")
+        parent.children.append(element)
+        if tag not in _EMPTY:
+            self.open.append(element)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _EMPTY:
+            return
+        last = self.open[-1]
+        if last.tag != tag:
+            if any(element.tag == tag for element in self.open):
+                last.fail(f"<{last.tag}> is not closed before </{tag}>.")
+            fail(self.place, f"</{tag}> closes nothing.")
+        self.open.pop()
+
+    def handle_data(self, data: str) -> None:
+        if self.open[-1].tag in _HOLDS_TEXT:
+            self.open[-1].children.append(data)
+        elif data.strip():
+            fail(self.place, f"the text '{' '.join(data.split())[:40]}' stands outside any <p> or table cell.")
+
+
+def parse(markup: str) -> Element:
+    parser = _Parser()
+    try:
+        parser.feed(markup)
+        parser.close()
+    except AssertionError as error:  # html.parser's way to reject a malformed <![ ... ]>
+        fail(parser.place, f"the markup cannot be read: {error}.")
+    if (last := parser.open[-1]).tag:
+        last.fail(f"<{last.tag}> is never closed.")
+    return parser.open[0]

@@ -1,0 +1,150 @@
+"""A report as frozen data. Numbers, spans and citations are settled, so a writer only draws."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+NO_BREAK = "\u00a0"
+
+
+@dataclass(frozen=True)
+class Run:
+    """Text in one style. `target` is the id of a table or figure that it calls out.
+
+    Until the document is assembled, `cites` stands for a citation, and `text` holds its form.
+    """
+
+    text: str
+    italic: bool = False
+    bold: bool = False
+    script: Literal["", "sub", "sup"] = ""
+    link: str = ""
+    target: str = ""
+    cites: tuple[str, ...] = ()
+
+
+Runs = tuple[Run, ...]
+
+
+def plain(runs: Iterable[Run]) -> str:
+    return "".join(run.text for run in runs)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    runs: Runs
+    style: Literal["body", "reference", "h1", "h2", "h3"] = "body"
+    new_page: bool = False
+
+
+@dataclass(frozen=True)
+class Cell:
+    runs: Runs
+    column: int = 0
+    colspan: int = 1
+    rowspan: int = 1
+
+
+@dataclass(frozen=True)
+class Row:
+    """A spanner is a heading across the body. A total has a rule above it."""
+
+    cells: tuple[Cell, ...]
+    kind: Literal["plain", "spanner", "total"] = "plain"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Sizes are in inches. `draw` takes png, svg or pdf, so nothing is drawn that is not written."""
+
+    width: float
+    height: float
+    draw: Callable[[str], bytes]
+
+
+@dataclass(frozen=True)
+class Display:
+    """What tables and figures share. `series` is the letter of an appendix, as in Table A1."""
+
+    id: str
+    word: str
+    title: Runs
+    notes: tuple[Runs, ...]
+    description: str
+    series: str = field(default="", kw_only=True)
+    number: int = field(default=0, kw_only=True)
+    new_page: bool = field(default=False, kw_only=True)
+
+    @property
+    def label(self) -> str:
+        return f"{self.word} {self.series}{self.number}"
+
+
+@dataclass(frozen=True)
+class Table(Display):
+    head: tuple[Row, ...]
+    body: tuple[Row, ...]
+    width: int
+
+    def headings(self) -> list[list[Runs]]:
+        """For each column, the headings above it from the top down."""
+        above: list[list[Runs]] = [[] for _ in range(self.width)]
+        for cell in (cell for row in self.head for cell in row.cells if cell.runs):
+            for column in range(cell.column, cell.column + cell.colspan):
+                above[column].append(cell.runs)
+        return above
+
+    def head_grid(self) -> Iterator[list[tuple[Cell, bool]]]:
+        """Each header row with no gaps: a cell that reaches down from a row above comes again, marked True."""
+        for place, row in enumerate(self.head):
+            reaching = [
+                (c, True) for i, above in enumerate(self.head[:place]) for c in above.cells if i + c.rowspan > place
+            ]
+            yield sorted([*reaching, *((cell, False) for cell in row.cells)], key=lambda each: each[0].column)
+
+
+@dataclass(frozen=True)
+class Figure(Display):
+    picture: Picture
+
+
+Block = Paragraph | Table | Figure
+
+
+@dataclass(frozen=True)
+class Page:
+    paper: str = "letter"
+    font: str = "Times New Roman"
+    running_head: str = ""
+    fragment: bool = False
+
+    @property
+    def size(self) -> tuple[float, float]:
+        """In points."""
+        return (595.3, 841.9) if self.paper == "a4" else (612, 792)
+
+    @property
+    def font_size(self) -> int:
+        return 12 if self.font == "Times New Roman" else 11
+
+    def text_width(self, landscape: bool = False) -> float:
+        return self.size[landscape] - 144
+
+
+@dataclass(frozen=True)
+class Work:
+    """An entry of references.toml. `authors` holds each as `Surname, A. B.`."""
+
+    key: str
+    authors: tuple[str, ...]
+    year: int
+    title: str
+    details: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    blocks: tuple[Block, ...]
+    works: tuple[Work, ...] = ()
+    page: Page = Page()

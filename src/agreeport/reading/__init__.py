@@ -1,0 +1,105 @@
+"""Files or Python data → cells → layout → scale → Ratings."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from agreeport import limits
+from agreeport.errors import InputError, suggestion
+from agreeport.notices import notice
+from agreeport.options import Options
+from agreeport.ratings import MISSING, Dataset, Ratings, Weighting
+from agreeport.reading.arrangement import RawItem, rater_codes
+from agreeport.reading.arrays import sheet_from_python
+from agreeport.reading.files import File
+from agreeport.reading.formats import read_file
+from agreeport.reading.layouts import arrange
+from agreeport.reading.scales import Told, code_item
+from agreeport.reading.sheet import Sheet
+from agreeport.reading.text import header_key
+from agreeport.reading.values import Values
+from agreeport.reading.weights import Matrix, parse_weights
+
+
+def files_in(data: Any) -> list[File] | None:
+    """The files that `data` names; None if it holds the ratings themselves."""
+    given = data if isinstance(data, list | tuple) else [data]
+    if given and all(isinstance(each, str | os.PathLike | File) for each in given):
+        return [each if isinstance(each, File) else File.at(os.fspath(each)) for each in given]
+    return None
+
+
+def open_sheets(data: Any, options: Options) -> list[Sheet]:
+    if files := files_in(data):
+        return [sheet for file in files for sheet in read_file(file, options.sheet)]
+    return [sheet_from_python(data, options.layout)]
+
+
+def read(data: Any, options: Options) -> Dataset:
+    return read_sheets(open_sheets(data, options), options)
+
+
+def read_sheets(sheets: list[Sheet], options: Options) -> Dataset:
+    found = arrange(sheets, options)
+    settings = {header_key(name): own for name, own in options.item.items()}
+    names = {header_key(item.name): item.name for item in found.items}
+    for name in options.item:
+        if header_key(name) not in names and not options.items:
+            raise InputError(f"There are settings for '{name}', but no such item. {suggestion(name, names.values())}")
+    weights = parse_weights(options.weights)
+    items = tuple(_ratings(item, options, settings.get(header_key(item.name), {}), weights) for item in found.items)
+    layout = {name: value for name, value in found.layout.items() if value}
+    opening = notice(
+        "read",
+        sources=[os.path.basename(sheet.source) for sheet in sheets],  # noqa: PTH119
+        rows=sum(map(len, sheets)),
+        layout=layout.get("layout", "files"),
+        assumed=not options.layout,
+        case=list(layout.get("case", ())),
+        count=layout.get("count"),
+    )
+    earlier = [_without_folders(each) for each in found.items[0].keyed.sheet.notices]
+    return Dataset(
+        items, layout, (opening, *(each for i, each in enumerate(earlier) if each not in earlier[:i]), *found.notices)
+    )
+
+
+def _without_folders(found: dict[str, Any]) -> dict[str, Any]:
+    """A summary is shared, and the path to a file is nobody else's business."""
+    return found | {"source": os.path.basename(found["source"])} if "source" in found else found  # noqa: PTH119
+
+
+def _ratings(item: RawItem, options: Options, own: Mapping[str, Any], weights: Weighting | Matrix | None) -> Ratings:
+    limits.enforce(
+        len(item.cells), limits.RATERS, "raters", "If raters are in rows, add --layout raters-in-rows.", "layout"
+    )
+    if "weights" in own:
+        weights = parse_weights(own["weights"])
+    elif own.get("scale", "ordinal") != "ordinal" and isinstance(weights, Weighting):
+        weights = None
+    told = Told(own.get("scale", options.scale), own.get("levels", options.levels), weights)
+    values = Values(item.name, item.keyed.sheet, item.columns, told.levels, (*options.missing, *own.get("missing", ())))
+    coded = code_item(values, told)
+    by_rater, duplicates = rater_codes(item, coded.codes)
+    if len(by_rater) > 2 and not item.anonymous:
+        # Each item may have been coded by its own raters.
+        active = {rater: given for rater, given in by_rater.items() if given.codes.max(initial=MISSING) != MISSING}
+        by_rater = active if len(active) > 1 else by_rater
+    cases = item.keyed.cases
+    if duplicates:
+        cases = replace(cases, left_out={**cases.left_out, "duplicate": duplicates})
+    raters = (
+        tuple(rater.replace("Column ", "rater ") for rater in by_rater) if item.keyed.sheet.bare else tuple(by_rater)
+    )
+    return Ratings(
+        item.name,
+        coded.scale,
+        raters,
+        tuple(by_rater.values()),
+        cases,
+        coded.weighting,
+        item.anonymous,
+        own,
+        tuple(coded.notices),
+    )

@@ -1,0 +1,67 @@
+"""How text is compared: cleaned for display, folded for matching, split into words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_INVISIBLE = re.compile(
+    "[\x00-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
+)
+_WORD = re.compile(r"\d+|[^\W\d_]+")
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
+
+
+def clean(text: str) -> str:
+    text = " ".join(text.split())
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
+
+
+def fold(text: str) -> str:
+    return clean(text).casefold().replace("’", "'")
+
+
+def identity(text: str) -> str:
+    """The key of a case or rater: 7, 7.0 and 007 are one, as spreadsheets turn each into the others."""
+    folded = fold(text)
+    whole = _WHOLE_NUMBER.fullmatch(folded)
+    return whole[1] if whole else folded
+
+
+def word_spans(header: str) -> list[tuple[int, int]]:
+    cuts = [0, *(hump.start() for hump in _CAMEL.finditer(header)), len(header)]
+    return [
+        word.span() for start, end in zip(cuts, cuts[1:], strict=False) for word in _WORD.finditer(header, start, end)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def words(header: str) -> tuple[str, ...]:
+    """`smileRater_1` has the words smile, rater and 1."""
+    return tuple(header[start:end].casefold() for start, end in word_spans(header))
+
+
+def header_key(header: str) -> str:
+    """Headers match regardless of case, spacing and underscores."""
+    return re.sub(r"[\s_]+", "", fold(header))
+
+
+def natural(text: str) -> list[tuple[int, str]]:
+    """A sort key that puts 2 before 10."""
+    pieces = re.split(r"([0-9]+)", text.casefold())
+    return [(len(piece.lstrip("0")), piece.lstrip("0")) if i % 2 else (0, piece) for i, piece in enumerate(pieces)]
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as the text that a CSV file would hold."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return (
+            "" if value != value else str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+        )
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)

@@ -1,0 +1,141 @@
+"""Loads templates, the user's before the shipped ones, and says where a slip in one lies."""
+
+import re
+import tomllib
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.bccache import Bucket
+from jinja2.ext import Extension
+from jinja2.lexer import Token, TokenStream
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
+
+from agreeport.document.citations import read_works
+from agreeport.document.markup import fail
+from agreeport.document.model import Work
+from agreeport.errors import InputError
+from agreeport.resources import shipped
+from agreeport.version import VERSION
+from agreeport.wording import numbers, phrases
+
+_FILTERS = {
+    name: function
+    for module in (numbers, phrases)
+    for name, function in vars(module).items()
+    if name[0].islower() and getattr(function, "__module__", None) == module.__name__
+}
+_OPENING_TAG = re.compile(r"<[a-zA-Z][a-zA-Z0-9]*(?=[\s>/])")
+
+
+def _checked(value: Any) -> Any:
+    """A raw float or None in a report would be a wrong number, or a blank where one belongs."""
+    if value is None or isinstance(value, float):
+        raise ValueError(f"the value {value} cannot be printed as it is. Test for it, or use a filter such as |bounded")
+    return value
+
+
+class _PlaceMarks(Extension):
+    """Writes the file and line into each tag of a user's template, for messages about its markup."""
+
+    def filter_stream(self, stream: TokenStream) -> Iterator[Token]:
+        own = not Path(stream.filename or "").is_relative_to(shipped("templates")) and ".html" in (stream.name or "")
+        for token in stream:
+            if own and token.type == "data":
+                lines = (
+                    _OPENING_TAG.sub(lambda tag, n=number: f'{tag[0]} at="{escape(stream.filename)}, line {n}"', line)  # type: ignore[misc]
+                    for number, line in enumerate(token.value.split("\n"), token.lineno)
+                )
+                token = Token(token.lineno, token.type, "\n".join(lines))
+            yield token
+
+
+class _Cache(jinja2.FileSystemBytecodeCache):
+    """Compiling the templates takes longer than the rest of a small report."""
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+class Templates:
+    def __init__(self, folder: str | None = None) -> None:
+        if folder and not Path(folder).is_dir():
+            message = f"--templates: {folder} is not a folder. Make one with: agreeport templates DIR"
+            raise InputError(message, option="templates")
+        self._folders = [*([Path(folder)] if folder else []), shipped("templates")]
+        self._environment = SandboxedEnvironment(
+            loader=jinja2.FileSystemLoader(self._folders, encoding="utf-8-sig"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            finalize=_checked,
+            extensions=["jinja2.ext.do", _PlaceMarks],
+        )
+        with suppress(OSError, RuntimeError):  # no temporary folder
+            self._environment.bytecode_cache = _Cache(pattern=f"agreeport-{VERSION}-%s.cache")
+        self._environment.filters.update(_FILTERS)
+
+    def render(self, name: str, context: Mapping[str, Any]) -> str:
+        try:
+            return self._environment.get_template(name).render(context)
+        except InputError:
+            raise
+        except jinja2.TemplateSyntaxError as error:
+            fail(f"{error.filename}, line {error.lineno}", str(error.message))
+        except Exception as error:
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+            own = [frame for frame in frames if not Path(frame.filename).is_relative_to(self._folders[-1])]
+            place = f"{frame.filename}, line {frame.lineno}" if (frame := next(reversed(own or frames), None)) else name
+            if isinstance(error, jinja2.TemplateNotFound):
+                fail(place, f"there is no template {error.name}.")
+            fail(place, "save the template as UTF-8." if isinstance(error, UnicodeError) else f"{error}.")
+
+    @cached_property
+    def words(self) -> dict[str, Any]:
+        words: dict[str, Any] = _as_markup(self._data("words.toml"))
+        return words
+
+    @cached_property
+    def works(self) -> dict[str, Work]:
+        return read_works(self._data("references.toml"))
+
+    def _data(self, name: str) -> dict[str, Any]:
+        """The shipped entries, with the user's laid over them."""
+        merged: dict[str, Any] = {}
+        for path in (folder / name for folder in reversed(self._folders) if (folder / name).is_file()):
+            try:
+                merged = _overlaid(merged, tomllib.loads(path.read_text("utf-8-sig")), path)
+            except (tomllib.TOMLDecodeError, UnicodeError) as error:
+                fail(str(path), f"{error}.")
+        return merged
+
+
+def _overlaid(under: dict[str, Any], over: dict[str, Any], path: Path) -> dict[str, Any]:
+    merged = dict(under)
+    for key, value in over.items():
+        if isinstance(under.get(key), dict):
+            value = (
+                _overlaid(under[key], value, path)
+                if isinstance(value, dict)
+                else fail(str(path), f"'{key}' must be a table.")
+            )
+        merged[key] = value
+    return merged
+
+
+def _as_markup(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _as_markup(each) for key, each in value.items()}
+    return Markup(value) if isinstance(value, str) else value
+
+
+_shipped_templates = cache(Templates)
+
+
+def templates_in(folder: str | None) -> Templates:
+    return Templates(folder) if folder else _shipped_templates()

@@ -1,0 +1,34 @@
+"""The cited works as BibTeX."""
+
+import re
+
+from agreeport.document.model import Document, Work
+from agreeport.writers import Attach
+from agreeport.writers.latex import escaped
+
+_FIELDS = {
+    "journal": "journal",
+    "volume": "volume",
+    "issue": "number",
+    "pages": "pages",
+    "edition": "edition",
+    "publisher": "publisher",
+}
+
+
+def write(document: Document, attach: Attach | None = None) -> str:
+    return "\n".join(map(_entry, document.works))
+
+
+def _entry(work: Work) -> str:
+    title = re.sub("<i>(.*?)</i>", "\x01\\1\x02", work.title)
+    fields = {
+        "author": " and ".join(escaped(name) if "," in name else f"{{{escaped(name)}}}" for name in work.authors),
+        "year": str(work.year),
+        # Double braces keep the capitals of names in the title.
+        "title": "{" + escaped(title).replace("\x01", "\\textit{").replace("\x02", "}") + "}",
+        **{name: escaped(work.details[own]).replace("–", "--") for own, name in _FIELDS.items() if own in work.details},
+        **({"doi": work.details["doi"]} if "doi" in work.details else {}),
+    }
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items())
+    return f"@{'article' if 'journal' in work.details else 'book'}{{{work.key},\n{lines}}}\n"

@@ -1,0 +1,112 @@
+"""Self-contained HTML. Styles are inline, since only those survive a paste into Word."""
+
+from base64 import b64encode
+from collections.abc import Iterator
+from html import escape
+
+from agreeport.document.layout import Layout, lay_out, split_number
+from agreeport.document.model import Block, Cell, Document, Figure, Page, Paragraph, Run, Runs, Table
+from agreeport.writers import Attach
+
+_RULE = "0.75pt solid currentColor"
+_FLUSH = "margin:0;line-height:200%;text-align:left"
+_PARAGRAPHS = {
+    "body": ("p", f"{_FLUSH};text-indent:0.5in"),
+    "reference": ("p", f"{_FLUSH};margin-left:0.5in;text-indent:-0.5in;overflow-wrap:anywhere"),
+    "h1": ("h1", f"{_FLUSH};font-weight:bold;text-align:center"),
+    "h2": ("h2", f"{_FLUSH};font-weight:bold"),
+    "h3": ("h3", f"{_FLUSH};font-weight:bold;font-style:italic"),
+}
+
+
+def write(document: Document, attach: Attach | None = None) -> str:
+    body = "\n".join(block(each, document.page) for each in document.blocks) + "\n"
+    if document.page.fragment:
+        return body
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(document.title)}</title>\n</head>\n"
+        f'<body style="max-width:6.5in;margin:0.75in auto;padding:0 1em">\n{body}</body>\n</html>\n'
+    )
+
+
+def data_address(drawing: bytes) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(drawing).decode()}"
+
+
+def inline(runs: Runs) -> str:
+    return "".join(map(_run, runs))
+
+
+def _run(run: Run) -> str:
+    text = escape(run.text, quote=False)
+    for tag in (run.script, "i" * run.italic, "b" * run.bold):
+        text = f"<{tag}>{text}</{tag}>" if tag else text
+    return f'<a href="{escape(run.link)}">{text}</a>' if run.link else text
+
+
+def _font(page: Page, size: float) -> str:
+    return (
+        f"font-family:'{page.font}',{'sans-serif' if page.font in ('Arial', 'Calibri') else 'serif'};font-size:{size}pt"
+    )
+
+
+def block(found: Block, page: Page) -> str:
+    font = _font(page, page.font_size)
+    if isinstance(found, Paragraph):
+        tag, style = _PARAGRAPHS[found.style]
+        return f'<{tag} style="{font};{style}{";break-before:page" * found.new_page}">{inline(found.runs)}</{tag}>'
+    if isinstance(found, Figure):
+        size = f'width="{found.picture.width * 96:.0f}" style="max-width:100%"'
+        body = f'<img src="{data_address(found.picture.draw("svg"))}" alt="{escape(found.description)}" {size}>'
+    else:
+        body = "\n".join(_table(found, page))
+    lines = [f"<b>{escape(found.label)}</b>", f"<i>{inline(found.title)}</i>"]
+    above, below = (
+        "".join(f'<p style="{font};{_FLUSH}">{text}</p>\n' for text in texts)
+        for texts in (lines, map(inline, found.notes))
+    )
+    style = f"margin:24pt 0;overflow-x:auto{';break-before:page' * found.new_page}"
+    return f'<div id="{escape(found.id)}" style="{style}">\n{above}{body}\n{below}</div>'
+
+
+def _table(table: Table, page: Page) -> Iterator[str]:
+    layout = lay_out(table, page)
+    base = f"{_font(page, layout.font_size)};font-weight:normal;padding:3pt 4pt;border:0;background:none"
+    yield f'<table aria-label="{escape(table.description)}" style="border-collapse:collapse;width:100%">\n<thead>'
+    for place, row in enumerate(table.head):
+        yield "<tr>"
+        for cell in row.cells:
+            rules = f";border-top:{_RULE}" * (place == 0)
+            rules += f";border-bottom:{_RULE}" * (bool(cell.runs) or place + cell.rowspan == len(table.head))
+            style = f"{base};text-align:center;vertical-align:bottom{rules}"
+            yield f'<th scope="col{"group" * (cell.colspan > 1)}"{_spans(cell)} style="{style}">{inline(cell.runs)}</th>'
+        yield "</tr>"
+    yield "</thead>\n<tbody>"
+    for place, row in enumerate(table.body):
+        rules = f";border-top:{_RULE}" * (row.kind == "total") + f";border-bottom:{_RULE}" * (
+            place == len(table.body) - 1
+        )
+        yield "<tr>"
+        for cell in row.cells:
+            tag, scope = ("th", ' scope="row"') if cell.column == 0 else ("td", "")
+            style = f"{base};vertical-align:top;{_alignment(cell, layout)}{rules}"
+            yield f'<{tag}{scope}{_spans(cell)} style="{style}">{inline(cell.runs)}</{tag}>'
+        yield "</tr>"
+    yield "</tbody>\n</table>"
+
+
+def _spans(cell: Cell) -> str:
+    return f' colspan="{cell.colspan}"' * (cell.colspan > 1) + f' rowspan="{cell.rowspan}"' * (cell.rowspan > 1)
+
+
+def _alignment(cell: Cell, layout: Layout) -> str:
+    column = layout.columns[cell.column]
+    if cell.colspan == 1 and column.align == "left":
+        return "text-align:left"
+    if column.align == "decimal" and (number := split_number(cell)):
+        # HTML cannot align on a point, so a shorter number is moved over by the digits that it lacks.
+        lacking = (len(column.widest[0]) - len(number[0])) - (len(column.widest[1]) - len(number[1]))
+        return f"text-align:center;white-space:nowrap;text-indent:{lacking * 0.5 * layout.font_size:g}pt"
+    return "text-align:center" + ";white-space:nowrap" * (bool(cell.runs) and cell.runs[0].text[0] in "[0123456789")

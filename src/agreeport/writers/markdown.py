@@ -1,0 +1,93 @@
+"""Markdown that reads the same on GitHub and through pandoc."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from agreeport.document.model import Block, Document, Figure, Paragraph, Run, Runs, Table
+from agreeport.writers import Attach
+from agreeport.writers.html import data_address
+
+# Whatever either reader would take for markup. The brackets of an interval are safe, and stay readable.
+_MARKUP = re.compile(
+    r"""[\\`*_|~^$@{}"'#]|<(?! )|&(?=\S)|\[(?![−.\d][−.\d,]*, )|(?<=\])[(\[:]|(?<=-)-|(?<=\.)\.|:(?=[\w+-]+:|//)|(?<=www)\."""
+)
+_OPENS_A_BLOCK = re.compile(r"^(?:\(?\w{1,9}(?=[.)](?: |$))|(?=[-+>:=%]))")
+_HEADINGS = {"h1": "# ", "h2": "## ", "h3": "### "}
+
+
+def write(document: Document, attach: Attach | None = None) -> str:
+    return blocks(document.blocks, attach) + "\n"
+
+
+def blocks(found: Iterable[Block], attach: Attach | None) -> str:
+    return "\n\n".join(piece for block in found for piece in _block(block, attach))
+
+
+def _block(block: Block, attach: Attach | None) -> Iterator[str]:
+    if isinstance(block, Paragraph):
+        yield _HEADINGS.get(block.style, "") + _OPENS_A_BLOCK.sub(r"\g<0>\\", inline(block.runs))
+        return
+    yield f"**{_escaped(block.label)}**"
+    yield inline(tuple(Run(run.text, True, run.bold, run.script) for run in block.title))
+    if isinstance(block, Figure):
+        drawing = block.picture.draw("svg")
+        address = f"<{attach('svg', drawing)}>" if attach else data_address(drawing)
+        # The closing entity keeps pandoc from making a second caption of the alt text.
+        yield f"![{_escaped(block.description)}]({address})&nbsp;"
+    else:
+        yield "\n".join(_table(block))
+    yield from map(inline, block.notes)
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def inline(runs: Runs) -> str:
+    groups = [(style, "".join(map(_run, group))) for style, group in groupby(runs, lambda run: (run.italic, run.bold))]
+    pieces = []
+    for place, ((italic, bold), text) in enumerate(groups):
+        core = text.strip()
+        if not (italic or bold) or not core:
+            pieces.append(text)
+            continue
+        start = text.index(core)
+        before = (pieces[-1][-1:] if pieces else "") + text[:start]
+        after = text[start + len(core) :] + (groups[place + 1][1][:1] if place + 1 < len(groups) else "")
+        if _stars_work(before[-1:], core[0]) and _stars_work(after[:1], core[-1]):
+            stars = "*" * (italic + 2 * bold)
+            core_marked = stars + core + stars
+        else:
+            core_marked = "<b>" * bold + "<i>" * italic + core + "</i>" * italic + "</b>" * bold
+        pieces.append(text[:start] + core_marked + text[start + len(core) :])
+    return "".join(pieces)
+
+
+def _stars_work(outside: str, inside: str) -> bool:
+    """CommonMark ignores a star between a letter outside and punctuation inside."""
+    return outside != "*" and (inside.isalnum() or not outside.isalnum())
+
+
+def _run(run: Run) -> str:
+    text = f"<{run.link}>" if run.link and not re.search(r"[<>\s]", run.link) else _escaped(run.text)
+    return f"<{run.script}>{text}</{run.script}>" if run.script else text
+
+
+def _table(table: Table) -> Iterator[str]:
+    """Markdown has no spanners, so each column's headings are joined."""
+    rows = [[": ".join(map(inline, above)) for above in table.headings()]]
+    for row in table.body:
+        cells = [""] * table.width
+        for cell in row.cells:
+            heading = tuple(Run(run.text, run.italic, True, run.script) for run in cell.runs)
+            cells[cell.column] = inline(heading if row.kind == "spanner" else cell.runs)
+        rows.append(cells)
+    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+    rule = [":" + "-" * (width - 2) + (":" if place else "-") for place, width in enumerate(widths)]
+    for cells in (rows[0], rule, *rows[1:]):
+        padded = (
+            text.center(w) if place else text.ljust(w)
+            for place, (text, w) in enumerate(zip(cells, widths, strict=True))
+        )
+        yield f"| {' | '.join(padded)} |"

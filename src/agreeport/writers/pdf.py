@@ -1,0 +1,108 @@
+"""PDF through typst. Every piece of text goes in as a string literal, so none is read as markup."""
+
+from collections.abc import Iterator
+
+from agreeport.document.layout import PADDING, Layout, lay_out, split_number
+from agreeport.document.model import Block, Cell, Document, Figure, Page, Paragraph, Run, Runs, Table
+from agreeport.errors import InputError
+from agreeport.writers import Attach
+
+# Free fonts of the same widths, for machines without Microsoft's. typst carries Libertinus itself.
+_LIKE = {"Times New Roman": "Liberation Serif", "Arial": "Liberation Sans", "Calibri": "Carlito", "Georgia": "Gelasio"}
+_RULE = "stroke: 0.6pt"
+_SHORT_TABLE = 20
+_PARAGRAPHS = {
+    "body": "#par(first-line-indent: (amount: 0.5in, all: true))[{}]",
+    "reference": "#par(hanging-indent: 0.5in)[{}]",
+    "h1": "#align(center, heading(level: 1)[{}])",
+    "h2": "#heading(level: 2)[{}]",
+    "h3": "#heading(level: 3, emph[{}])",
+}
+
+
+def write(document: Document, attach: Attach | None = None) -> bytes:
+    try:
+        import typst
+    except ImportError:
+        raise InputError('PDF needs the extra "pdf". In the folder of agreeport, run: pip install ".[pdf]"') from None
+    blocks = (_block(block, document.page) for block in document.blocks)
+    pdf: bytes = typst.compile("\n\n".join([*_preamble(document), *blocks]).encode(), format="pdf")
+    return pdf
+
+
+def _string(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
+
+
+def _preamble(document: Document) -> Iterator[str]:
+    page = document.page
+    fonts = ", ".join(map(_string, (page.font, _LIKE[page.font], "Liberation Serif", "Libertinus Serif")))
+    header = f"context [#{_string(page.running_head)}#h(1fr)#counter(page).display()]"
+    yield f"#set document(title: {_string(document.title)}, date: none)"
+    yield f'#set page(paper: "{"a4" if page.paper == "a4" else "us-letter"}", margin: 1in, header: {header})'
+    yield f'#set text(font: ({fonts}), size: {page.font_size}pt, lang: "en", hyphenate: false, ligatures: false)'
+    yield "#set text(top-edge: 0.8em, bottom-edge: -0.2em)\n#set par(leading: 1em, spacing: 1em)"
+    yield f"#show heading: set text(size: {page.font_size}pt)\n#show heading: set block(above: 1em, below: 1em)"
+    yield "#set sub(typographic: false)\n#set super(typographic: false)"
+
+
+def _inline(runs: Runs) -> str:
+    return "".join(map(_run, runs))
+
+
+def _run(run: Run) -> str:
+    code = f"text({_string(run.text)})"
+    for function in filter(
+        None, ({"sub": "sub", "sup": "super"}.get(run.script), "emph" * run.italic, "strong" * run.bold)
+    ):
+        code = f"{function}({code})"
+    return f"#link({_string(run.link)}, {code})" if run.link else f"#{code}"
+
+
+def _block(block: Block, page: Page) -> str:
+    start = "#pagebreak(weak: true)\n" * block.new_page
+    if isinstance(block, Paragraph):
+        return start + _PARAGRAPHS[block.style].format(_inline(block.runs))
+    title = _inline(tuple(Run(run.text, True, run.bold, run.script) for run in block.title))
+    above = f"#block(sticky: true)[#par(strong({_string(block.label)}))#par[{title}]]"
+    below = "".join(f"#par[{_inline(note)}]" for note in block.notes)
+    landscape = long = False
+    if isinstance(block, Figure):
+        source = _string(block.picture.draw("svg").decode())
+        body = (
+            f'#image(bytes({source}), format: "svg", width: {block.picture.width}in, alt: {_string(block.description)})'
+        )
+    else:
+        layout = lay_out(block, page)
+        landscape, long = layout.landscape, len(block.body) > (_SHORT_TABLE // 2 if layout.landscape else _SHORT_TABLE)
+        body = "\n".join(_table(block, layout))
+    whole = f"#block(width: 100%, above: 2.5em, below: 2.5em, breakable: {str(long).lower()})[{above}\n{body}\n{below}]"
+    return f"#page(flipped: true)[{whole}]" if landscape else start + whole
+
+
+def _table(table: Table, layout: Layout) -> Iterator[str]:
+    columns = "".join(f"{column.width:.1f}fr," for column in layout.columns)
+    yield f"#block[#set text(size: {layout.font_size}pt)\n#set par(leading: 0.25em)"
+    yield f"#table(columns: ({columns}), stroke: none, inset: (x: {PADDING}pt, y: 4pt), table.header(table.hline({_RULE}),"
+    for place, row in enumerate(table.head):
+        for cell in row.cells:
+            spans = f"colspan: {cell.colspan}, rowspan: {cell.rowspan}"
+            ruled = ", stroke: (bottom: 0.6pt)" * (bool(cell.runs) or place + cell.rowspan == len(table.head))
+            yield f"table.cell({spans}, align: center + bottom{ruled})[{_inline(cell.runs)}],"
+    yield "),"
+    for row in table.body:
+        yield f"table.hline({_RULE})," * (row.kind == "total") + "".join(_cell(cell, layout) for cell in row.cells)
+    yield f"table.hline({_RULE}))]"
+
+
+def _cell(cell: Cell, layout: Layout) -> str:
+    column, content = layout.columns[cell.column], _inline(cell.runs)
+    if column.align == "decimal" and (number := split_number(cell)):
+        marks = _inline(tuple(run for run in cell.runs if run.script == "sup"))
+        before, after = (f"measure({_string(text)}).width" for text in column.widest)
+        content = (
+            f"#context [#box(width: {before}, align(right, {_string(number[0])}))"
+            f"#box(width: {after}, align(left, box(width: 4em)[#text({_string(number[1])}){marks}]))]"
+        )
+    align = "left" if column.align == "left" and cell.colspan == 1 else "center"
+    return f"table.cell(colspan: {cell.colspan}, align: {align})[{content}],"

@@ -1,0 +1,74 @@
+"""The named styles of an APA manuscript."""
+
+from dataclasses import dataclass
+
+from agreeport.document.layout import PADDING
+from agreeport.document.model import Page
+from agreeport.writers.word.xml import NAMESPACES, twips
+
+_DOUBLE = '<w:spacing w:before="{}" w:after="{}" w:line="480" w:lineRule="auto"/>'
+_FLUSH = '<w:ind w:left="0" w:firstLine="0"/><w:jc w:val="{}"/>'
+_KEEP = "<w:keepNext/><w:keepLines/>"
+_SINGLE = '<w:spacing w:before="60" w:after="60" w:line="240" w:lineRule="auto"/>'
+_BOLD, _ITALIC = "<w:b/><w:bCs/>", "<w:i/><w:iCs/>"
+
+
+@dataclass(frozen=True)
+class Style:
+    name: str
+    paragraph: str
+    run: str = ""
+    custom: bool = True
+
+    def xml(self, style_id: str, based_on: str | None) -> str:
+        custom = ' w:customStyle="1"' * self.custom
+        base = f'<w:basedOn w:val="{based_on}"/>' if based_on else ""
+        return (
+            f'<w:style w:type="paragraph"{custom} w:styleId="{style_id}"><w:name w:val="{self.name}"/>{base}'
+            f"<w:qFormat/><w:pPr>{self.paragraph}</w:pPr><w:rPr>{self.run}</w:rPr></w:style>"
+        )
+
+
+def _heading(level: int, align: str, run: str) -> Style:
+    layout = f'{_KEEP}{_DOUBLE.format(0, 0)}{_FLUSH.format(align)}<w:outlineLvl w:val="{level - 1}"/>'
+    return Style(f"heading {level}", layout, run, custom=False)
+
+
+STYLES = {
+    "BodyText": Style("Body Text", _DOUBLE.format(0, 0) + '<w:ind w:firstLine="720"/>', custom=False),
+    "Heading1": _heading(1, "center", _BOLD),
+    "Heading2": _heading(2, "left", _BOLD),
+    "Heading3": _heading(3, "left", _BOLD + _ITALIC),
+    "Bibliography": Style("Bibliography", _DOUBLE.format(0, 0) + '<w:ind w:left="720" w:hanging="720"/>', custom=False),
+    "Caption": Style("caption", _KEEP + _DOUBLE.format(360, 0) + _FLUSH.format("left"), _BOLD, custom=False),
+    "TableTitle": Style("Table Title", _KEEP + _DOUBLE.format(0, 0) + _FLUSH.format("left"), _ITALIC),
+    "TableText": Style("Table Text", _SINGLE + _FLUSH.format("center")),
+    "TableNote": Style(
+        "Table Note",
+        "<w:keepLines/>"
+        + _DOUBLE.format(120, 360)
+        + '<w:ind w:left="0" w:firstLine="0"/><w:contextualSpacing/><w:jc w:val="left"/>',
+    ),
+    "FigureImage": Style("Figure Image", _KEEP + _SINGLE + _FLUSH.format("left")),
+    "Header": Style("header", "", custom=False),
+}
+CELL_MARGINS = (
+    f'<w:tblCellMar><w:left w:w="{twips(PADDING)}" w:type="dxa"/><w:right w:w="{twips(PADDING)}" w:type="dxa"/>'
+    "</w:tblCellMar>"
+)
+
+
+def style_sheet(page: Page) -> str:
+    fonts = " ".join(f'w:{slot}="{page.font}"' for slot in ("ascii", "hAnsi", "eastAsia", "cs"))
+    size = page.font_size * 2
+    return (
+        f"<w:styles {NAMESPACES}><w:docDefaults><w:rPrDefault><w:rPr><w:rFonts {fonts}/>"
+        f'<w:sz w:val="{size}"/><w:szCs w:val="{size}"/><w:lang w:val="en-US"/></w:rPr></w:rPrDefault>'
+        "<w:pPrDefault/></w:docDefaults>"
+        '<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/>'
+        f'<w:pPr><w:widowControl/></w:pPr><w:rPr><w:rFonts {fonts}/><w:sz w:val="{size}"/></w:rPr></w:style>'
+        '<w:style w:type="table" w:default="1" w:styleId="TableNormal"><w:name w:val="Normal Table"/>'
+        f'<w:tblPr><w:tblInd w:w="0" w:type="dxa"/>{CELL_MARGINS}</w:tblPr></w:style>'
+        + "".join(style.xml(style_id, "Normal") for style_id, style in STYLES.items())
+        + "</w:styles>"
+    )
