@@ -174,9 +174,9 @@ def _convert(name: str, value: Any) -> Any:
     if kind == "names" and isinstance(value, Mapping):
         return tuple(f"{key}={shown}" for key, shown in value.items())
     if kind in ("list", "names"):
-        return tuple(_choice(name, each) for each in _listed(value))
+        return tuple(_choice(name, each) for each in split_list(value))
     if kind == "numbers":
-        return tuple(_number(name, each) for each in _listed(value))
+        return tuple(_number(name, each) for each in split_list(value))
     if kind in ("whole", "number"):
         return _number(name, value)
     if isinstance(value, list | tuple | dict | bool):
@@ -184,7 +184,7 @@ def _convert(name: str, value: Any) -> Any:
     return _choice(name, str(value).strip())
 
 
-def _listed(value: Any) -> list[str]:
+def split_list(value: Any) -> list[str]:
     """Text is split at commas, unless a backslash precedes them; a list is taken as it is."""
     if isinstance(value, str):
         value = [piece.replace("\\,", ",") for piece in re.split(r"(?<!\\),", value)]

@@ -105,15 +105,6 @@ class Ratings:
     settings: Mapping[str, Any] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
 
-    def of_rater(self, index: int) -> Ints:
-        """A rater's code for every case."""
-        own = self.by_rater[index]
-        if isinstance(own.cases, slice):
-            return own.codes
-        codes = np.full(self.cases.size, MISSING, dtype=own.codes.dtype)
-        codes[own.cases] = own.codes
-        return codes
-
 
 @dataclass(frozen=True)
 class Dataset:

@@ -197,7 +197,10 @@ class Summary:
 
     def to_dict(self, *, points: bool = False) -> dict[str, Any]:
         """The JSON summary. `points` keeps the measurements that a Bland–Altman plot needs."""
-        return {"schema": SCHEMA, **to_plain(self, omit=("inputs",) if points else ("inputs", "points"))}
+        plain = to_plain(self, omit=("inputs",) if points else ("inputs", "points"))
+        for each in plain["notices"]:
+            each.pop("cases", None)  # identifiers are for the user's eyes, and a summary gets passed on
+        return {"schema": SCHEMA, **plain}
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Summary":

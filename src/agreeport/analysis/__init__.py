@@ -32,5 +32,9 @@ def summarise(dataset: Dataset, options: Options) -> Summary:
         by=cases.group.name if cases.group else None,
         reference=compared,
     )
-    wording = {name: value for name in _WORDING if (value := getattr(options, name)) != getattr(DEFAULTS, name)}
-    return Summary(items, settings, wording, dataset.notices)
+    return Summary(items, settings, wording_of(options), dataset.notices)
+
+
+def wording_of(options: Options) -> dict[str, object]:
+    """The nouns, names and facts that the user gave, which a saved summary keeps."""
+    return {name: value for name in _WORDING if (value := getattr(options, name)) != getattr(DEFAULTS, name)}

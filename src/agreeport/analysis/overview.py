@@ -33,22 +33,22 @@ def spread(values: Sequence[float | None]) -> Spread | None:
     return Spread(median(known), min(known), max(known)) if known else None
 
 
-def pools(items: Sequence[Item], name: str | None = None) -> list[Pool]:
-    """Pool the defined estimates of statistic `name`, or else each item's primary one; largest pool first."""
+def pools(items: Sequence[Item]) -> list[Pool]:
+    """Pool the defined primary estimates; largest pool first."""
     alike: dict[object, list[tuple[float, Item]]] = {}
     for item in items:
-        estimate = item.estimates.get(name or item.primary)
-        if estimate and estimate.estimate is not None:
+        estimate = item.lead
+        if estimate.estimate is not None:
             weights = item.weights.get(estimate.weights or "")
             alike.setdefault((estimate.id, weights and (weights.power, weights.matrix)), []).append(
                 (estimate.estimate, item)
             )
-    return sorted((_pool(members, name) for members in alike.values()), key=lambda pool: -len(pool.items))
+    return sorted(map(_pool, alike.values()), key=lambda pool: -len(pool.items))
 
 
-def _pool(members: list[tuple[float, Item]], name: str | None) -> Pool:
+def _pool(members: list[tuple[float, Item]]) -> Pool:
     ranked = [item for _, item in sorted(members, key=lambda member: member[0])]
-    estimates = [item.estimates[name or item.primary] for item in ranked]
+    estimates = [item.lead for item in ranked]
     values = sorted(value for value, _ in members)
     counts = Counter(map(_verdict, estimates))
     examples = {_verdict(estimate): estimate for estimate in reversed(estimates) if estimate.label}

@@ -91,7 +91,8 @@ class Questions:
         leaning = described.get("higher") if scale.size > 2 else (rows[1][0], rows[0][1]) if scale.size == 2 else None
         if leaning:
             direction = hypotheses.mcnemar(leaning[0], leaning[1], exact_when_small=True)
-            if direction.p < _SIGNIFICANT or names & {"bias", "mcnemar"}:
+            # Among many items some would lean by chance, so there the test is made only on request.
+            if (self._request.alone and direction.p < _SIGNIFICANT) or names & {"bias", "mcnemar"}:
                 tests["direction"] = direction
                 tests |= {"mcnemar": hypotheses.mcnemar(*leaning)} if scale.size == 2 else {}
         elif self._request.alone and _margins_differ(rows, described["margins"]):

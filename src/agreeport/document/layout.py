@@ -87,7 +87,7 @@ def lay_out(table: Table, page: Page, text_width: float | None = None) -> Layout
     needs = [_needs(*each) for each in zip(body, head, strict=True)]
     stretch = _WIDTH_TO_TIMES.get(page.font, _ARIAL_TO_TIMES)
     tries = [(False, page.font_size), (False, 11), (False, 10), (not text_width, page.font_size)]
-    for landscape, size in [*tries, *((not text_width, size) for size in (10, 9, 8))]:  # noqa: B007
+    for landscape, size in [*tries, *((not text_width, size) for size in (10, 9, 8))]:
         room = text_width or page.text_width(landscape)
         least, most = ([need[i] * size * stretch + 2 * PADDING for need in needs] for i in (0, 1))
         if sum(least) <= room:

@@ -1,7 +1,7 @@
 """Files or Python data → cells → layout → scale → Ratings."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from agreeport import limits
 from agreeport.errors import InputError, suggestion
 from agreeport.notices import notice
 from agreeport.options import Options
+from agreeport.progress import tracked
 from agreeport.ratings import MISSING, Dataset, Ratings, Weighting
 from agreeport.reading.arrangement import RawItem, rater_codes
 from agreeport.reading.arrays import sheet_from_python
@@ -48,7 +49,7 @@ def read_sheets(sheets: list[Sheet], options: Options) -> Dataset:
         if header_key(name) not in names and not options.items:
             raise InputError(f"There are settings for '{name}', but no such item. {suggestion(name, names.values())}")
     weights = parse_weights(options.weights)
-    items = tuple(_ratings(item, options, settings.get(header_key(item.name), {}), weights) for item in found.items)
+    items = _all_ratings(found.items, options, settings, weights)
     layout = {name: value for name, value in found.layout.items() if value}
     opening = notice(
         "read",
@@ -63,6 +64,25 @@ def read_sheets(sheets: list[Sheet], options: Options) -> Dataset:
     return Dataset(
         items, layout, (opening, *(each for i, each in enumerate(earlier) if each not in earlier[:i]), *found.notices)
     )
+
+
+def _all_ratings(
+    items: Sequence[RawItem], options: Options, settings: Mapping[str, Any], weights: Weighting | Matrix | None
+) -> tuple[Ratings, ...]:
+    """Among many items, named weights are for those that have an order, as long as one has."""
+    found, unordered = [], None
+    for item in tracked(items, "reading"):
+        own = settings.get(header_key(item.name), {})
+        try:
+            found.append(_ratings(item, options, own, weights))
+        except InputError as refusal:
+            if not isinstance(weights, Weighting) or "weights" in own or refusal.option not in ("levels", "weights"):
+                raise
+            unordered = unordered or refusal
+            found.append(_ratings(item, options, own, None))
+    if unordered and not any(each.scale.graded and each.weighting for each in found):
+        raise unordered
+    return tuple(found)
 
 
 def _without_folders(found: dict[str, Any]) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def read_file(file: File, sheets: Sequence[str] = ()) -> list[Sheet]:
 
 
 @contextmanager
-def damaged(file: File, kind: str) -> Iterator[None]:
+def damaged(file: File, kind: str, advice: str = "Save it again, or as CSV.") -> Iterator[None]:
     """Turn a library's failure on a bad file, whatever its class, into a message."""
     try:
         yield
@@ -46,7 +46,7 @@ def damaged(file: File, kind: str) -> Iterator[None]:
         raise
     except BaseException as error:  # a panic in a Rust library is no Exception
         detail = clean(str(error))[:120].rstrip(".")
-        raise InputError(f"{file.name} cannot be read as {kind} ({detail}). Save it again, or as CSV.") from None
+        raise InputError(f"{file.name} cannot be read as {kind} ({detail}). {advice}") from None
 
 
 def _sheet(file: File, columns: Sequence[Column]) -> Sheet:

@@ -146,34 +146,34 @@ def _items_keep_their_scale(matches: list[RaterColumn]) -> bool:
 
 
 def _plain(sheet: Sheet, columns: list[Column]) -> list[RaterColumn]:
-    groups: list[list[Column]] = []
+    """Headers that are mere names. A column is set aside only if its header and its values both differ."""
+    series: dict[tuple[str, ...], list[Column]] = {}
     for column in columns:
-        alike = (group for group in groups[:_ENOUGH_TO_COMPARE] if any(share_values(column, c) for c in group[:3]))
-        if group := next(alike, None):
-            group.append(column)
-        else:
-            groups.append([column])
-    panels = [group for group in groups if len(group) > 1]
-    if len(columns) == 2 and _numbered_alike(columns):
-        panels = [columns]
-    if len(panels) != 1:
-        raise _unclear(sheet, columns, panels[0] if panels else columns[:2])
-    panel = panels[0]
-    if 2 < len(panel) < _ENOUGH_TO_COMPARE and not _numbered_alike(panel):
-        for column in panel:
-            others = [other for other in panel if other is not column]
-            if (len(others) > 1 and _numbered_alike(others)) or settles_the_others(column, others):
-                raise _unclear(sheet, panel, others)
-    stems = {words(column.name)[:1] for column in panel}
-    if len(stems) == 1 and stems <= {(word,) for word in ("q", *HEADERS["item"])}:
-        raise _unclear(sheet, panel, panel)
-    return [RaterColumn("", column.name, column) for column in panel]
+        if (stem := _series_stem(column)) is not None:
+            series.setdefault(stem, []).append(column)
+    panels = {stem: panel for stem, panel in series.items() if len(panel) > 1}
+    if len(panels) == 1:
+        ((stem, panel),) = panels.items()
+        others = [column for column in columns if _series_stem(column) != stem]
+        are_items = stem == ("q",) or (len(stem) == 1 and stem[0] in HEADERS["item"])
+        if are_items or any(share_values(other, panel[0]) for other in others):
+            raise _unclear(sheet, columns, panel)
+        return [RaterColumn("", column.name, column) for column in panel]
+
+    alike = [c for c in columns if any(share_values(c, other) for other in columns[:4] if other is not c)]
+    if panels or len(alike) < len(columns):
+        raise _unclear(sheet, columns, next(iter(panels.values()), alike if len(alike) > 1 else columns[-2:]))
+    for column in columns if 2 < len(columns) < _ENOUGH_TO_COMPARE else ():
+        others = [other for other in columns if other is not column]
+        if settles_the_others(column, others):
+            raise _unclear(sheet, columns, others)
+    return [RaterColumn("", column.name, column) for column in columns]
 
 
-def _numbered_alike(columns: Sequence[Column]) -> bool:
-    """Whether the headers differ only in a closing number or letter."""
-    parts = [words(column.name) for column in columns]
-    return all(own and (own[-1].isdigit() or len(own[-1]) == 1) and own[:-1] == parts[0][:-1] for own in parts)
+def _series_stem(column: Column) -> tuple[str, ...] | None:
+    """The words before a closing number or letter, as in J1, J2 or `time a`, `time b`."""
+    own = words(column.name)
+    return own[:-1] if own and (own[-1].isdigit() or len(own[-1]) == 1) else None
 
 
 def _unclear(sheet: Sheet, candidates: Sequence[Column], likely: Sequence[Column]) -> InputError:

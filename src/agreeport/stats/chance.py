@@ -26,6 +26,8 @@ class ChanceCorrected(RatioStatistic):
     def __init__(self, patterns: Patterns, distance: Distance, chance: Chance, continuous: bool = False) -> None:
         super().__init__(patterns)
         self.distance, self.chance, self.continuous = distance, chance, continuous
+        if chance == "by_rater" and patterns.n_raters == 2:
+            self.lost_cases = 0  # Fleiss, Cohen and Everitt (1969) divide by n
         self._within = distance.within(patterns)
         # Krippendorff counts ratings where the others count cases.
         counts = patterns.counts

@@ -30,6 +30,7 @@ class Parts:
 
 class RatioStatistic(Statistic):
     continuous = False
+    lost_cases = 1  # the variance divides by n − 1, as in Gwet (2014)
 
     @abstractmethod
     def linearise(self) -> Parts: ...
@@ -56,7 +57,7 @@ class RatioStatistic(Statistic):
     @cached_property
     def se(self) -> float:
         spread = math.sqrt(self.patterns.freq @ self.influence**2 / self.patterns.n)
-        return spread / math.sqrt(self.patterns.n) if spread > 1e-12 else 0.0
+        return spread / math.sqrt(self.patterns.n - self.lost_cases) if spread > 1e-12 else 0.0
 
     def formula(self, method: str) -> Inference | None:
         if self.se > 0 and (method == "wald" or (method == "auto" and self._wald_holds())):
@@ -86,7 +87,7 @@ class RatioStatistic(Statistic):
         curvature = float(shares @ parts.expected**2) - 2 * expected * company
 
         def limit(z: float) -> float:
-            q = z * z / n
+            q = z * z / (n - self.lost_cases)
             a, b, c = expected**2 - q * curvature, expected * (2 * observed + q * size), observed**2
             far = b + math.sqrt(max(b * b - 4 * a * c, 0))
             if z >= 0:
@@ -102,7 +103,7 @@ class RatioStatistic(Statistic):
         odds = (1 + (m - 1) * self.value) / (1 - self.value) if self.se else 0.0
         if odds <= 0 or n < 4:
             return None
-        spread = self.se * m / ((1 - self.value) * (1 + (m - 1) * self.value)) * n / (n - 2)
+        spread = self.se * m / ((1 - self.value) * (1 + (m - 1) * self.value)) * math.sqrt(n * (n - 1)) / (n - 2)
 
         def limit(z: float) -> float:
             moved = odds * float(np.exp(min(t_quantile(z, n - 1) * spread, 200)))

@@ -1,5 +1,6 @@
 """Loads templates, the user's before the shipped ones, and says where a slip in one lies."""
 
+import operator
 import re
 import tomllib
 import traceback
@@ -22,13 +23,20 @@ from agreeport.document.model import Work
 from agreeport.errors import InputError
 from agreeport.resources import shipped
 from agreeport.version import VERSION
-from agreeport.wording import numbers, phrases
+from agreeport.wording import numbers, phrases, selection
 
 _FILTERS = {
     name: function
     for module in (numbers, phrases)
     for name, function in vars(module).items()
     if name[0].islower() and getattr(function, "__module__", None) == module.__name__
+}
+_TESTS = {
+    "icc": selection.is_icc,
+    "tabulable": selection.tabulable,
+    "holding": operator.contains,
+    "numeral": re.compile(r"-?[0-9.]+").fullmatch,
+    "occasion": re.compile(r"(?i)(re)?test|(time|t|occasion|session|round|visit|trial)[ _]?\d").fullmatch,
 }
 _OPENING_TAG = re.compile(r"<[a-zA-Z][a-zA-Z0-9]*(?=[\s>/])")
 
@@ -79,6 +87,7 @@ class Templates:
         with suppress(OSError, RuntimeError):  # no temporary folder
             self._environment.bytecode_cache = _Cache(pattern=f"agreeport-{VERSION}-%s.cache")
         self._environment.filters.update(_FILTERS)
+        self._environment.tests.update(_TESTS)
 
     def render(self, name: str, context: Mapping[str, Any]) -> str:
         try:

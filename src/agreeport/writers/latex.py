@@ -12,10 +12,27 @@ _PACKAGES = ("array", "booktabs", "graphicx", "longtable", "pdflscape", "upgreek
 _GREEK = dict(
     zip(
         "αβγδεθκλμπρστφχω",
-        "alpha beta gamma delta epsilon theta kappa lambda mu pi rho sigma tau phi chi omega".split(),
+        [
+            "alpha",
+            "beta",
+            "gamma",
+            "delta",
+            "epsilon",
+            "theta",
+            "kappa",
+            "lambda",
+            "mu",
+            "pi",
+            "rho",
+            "sigma",
+            "tau",
+            "phi",
+            "chi",
+            "omega",
+        ],
         strict=True,
     )
-)  # noqa: SIM905
+)
 _MATH = {"−": "-", "×": r"\times", "±": r"\pm", "≥": r"\geq", "≤": r"\leq", "√": r"\surd", "≈": r"\approx"}
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}

@@ -9,7 +9,7 @@ from docx.oxml.ns import nsdecls
 NAMESPACES = nsdecls("w", "r")
 
 
-def parse(xml: str) -> Any:
+def parse(xml: str | bytes) -> Any:
     return parse_xml(xml)
 
 

@@ -1,0 +1,211 @@
+"""The commands. Each imports what it needs when it runs, so that the others start fast."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from agreeport.cli.parameters import given, with_options
+from agreeport.cli.terminal import say, show
+from agreeport.errors import InputError
+from agreeport.options import READING_GROUPS, REPORT_GROUPS, in_groups
+from agreeport.resources import shipped
+from agreeport.version import VERSION
+
+if TYPE_CHECKING:
+    from agreeport.reports import Written
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+Files = Annotated[
+    list[str], typer.Argument(metavar="FILE...", show_default=False, help="Ratings, or - for standard input.")
+]
+Outputs = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="PATH",
+        show_default=False,
+        help="A file to write; repeat for more. The ending picks the format: .docx .md .html .tex .pdf .json .bib .txt",
+    ),
+]
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format", metavar="FORMAT", show_default=False, help="What to print: text, md, html, tex, json or bib."
+    ),
+]
+
+
+def _examples(*commands: str) -> str:
+    return "Examples:\n\n" + "\n\n".join(f"agreeport {command}" for command in commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"agreeport {VERSION}")
+        raise typer.Exit
+
+
+@app.callback(epilog=_examples("report ratings.csv -o results.docx", "report --help", "serve"))
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """From a ratings file to a finished APA 7 report of interrater agreement."""
+
+
+def _deliver(written: "Written", outputs: list[str] | None, format: str | None, more: dict[Path, bytes]) -> None:
+    """Everything is made before anything is written, so a refusal leaves no file behind."""
+    from agreeport.saving import save_all
+
+    files = (written.files(*outputs) if outputs else {}) | more
+    printed = written.render(format or "text").encode() if format or not outputs else None
+    messages = written.messages
+    save_all(files, written.inputs)
+    if printed is not None:
+        show(printed, as_text=format in (None, "text"))
+    for message in messages:
+        say(message)
+    if files:
+        say(f"Wrote {', '.join(map(str, files))}.")
+
+
+@app.command(
+    epilog=_examples(
+        "report ratings.csv -o results.docx -o results.md",
+        "report ratings.csv --levels none,mild,moderate,severe --rater-noun clinician --case-noun patient",
+        "report ann.xlsx bob.xlsx --case clip --disagreements meeting.xlsx",
+        "report study.toml --into manuscript.docx -o filled.docx",
+    )
+)
+@with_options(in_groups(*REPORT_GROUPS))
+def report(
+    files: Files,
+    output: Outputs = None,
+    format: Format = None,
+    disagreements: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", show_default=False, help="List differing cases in a .csv or .xlsx file."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Write the report of ratings, a study.toml, or a saved JSON summary."""
+    from agreeport.jobs import Job
+    from agreeport.reports import Report
+
+    job = Job(files, given(options))
+    if job.options.into and not output:
+        raise InputError(f"--into needs a file to write, such as -o filled{Path(job.options.into).suffix}.")
+    written, more = Report(job), {}
+    if disagreements:
+        from agreeport.consensus import Disagreements
+
+        more[Path(disagreements)] = Disagreements(job.dataset).to_bytes(Path(disagreements).suffix)
+    _deliver(written, output, format, more)
+
+
+@app.command(epilog=_examples("init ratings.csv", "init ann.csv bob.csv --case clip -o coding.toml"))
+@with_options(in_groups(*READING_GROUPS, "Wording"))
+def init(
+    files: Files,
+    output: Annotated[
+        str, typer.Option("--output", "-o", metavar="PATH", help="The study file to write.")
+    ] = "study.toml",
+    **options: Any,
+) -> None:
+    """Write a commented study file from what the ratings hold."""
+    from dataclasses import replace
+
+    from agreeport.jobs import Job
+    from agreeport.reading.weights import names_a_file
+    from agreeport.saving import save_all
+    from agreeport.study.writing import study_text
+
+    target = Path(output)
+    if target.suffix != ".toml" or "-" in files:
+        raise InputError("A study file's name ends in .toml, and its ratings are files, not standard input.")
+    if target.exists():
+        raise InputError(f"{target} exists already. Delete it, or name another file with -o.")
+
+    def relative(path: str) -> str:
+        try:
+            return Path(os.path.relpath(Path(path).expanduser().resolve(), target.resolve().parent)).as_posix()
+        except ValueError:  # on another drive
+            return Path(path).resolve().as_posix()
+
+    job = Job(files, given(options))
+    weights = job.options.weights
+    stored = replace(job.options, weights=relative(weights)) if names_a_file(weights) else job.options
+    save_all(
+        {target: study_text(job.dataset, stored, [relative(file.name) for file in job.files]).encode()}, job.inputs
+    )
+    say(f"Wrote {target}. Fill in its blanks, then run: agreeport report {target} -o results.docx")
+
+
+@app.command(
+    epilog=_examples(
+        "plan pilot.csv --half-width .10",
+        "plan --kappa .7 --rates .3,.7 --cases 100",
+        "plan --kappa .6 --null .4 --rates .5,.5 --power .8 --one-sided",
+        "plan --icc .85 --n-raters 4 --half-width .10",
+    )
+)
+@with_options(
+    [
+        *in_groups("Plan", *READING_GROUPS),
+        "rater_noun",
+        "case_noun",
+        "part",
+        "figures",
+        "figure",
+        "first_figure",
+        "paper",
+        "font",
+        "templates",
+    ]
+)
+def plan(
+    pilot: Annotated[
+        list[str] | None, typer.Argument(metavar="[PILOT]...", show_default=False, help="Pilot ratings.")
+    ] = None,
+    output: Outputs = None,
+    format: Format = None,
+    **options: Any,
+) -> None:
+    """Work out how many cases to rate, and write the sentence for a Method section."""
+    from agreeport import api
+
+    _deliver(api.plan(pilot or None, **given(options)), output, format, {})
+
+
+@app.command(epilog=_examples("templates our-wording", "report ratings.csv --templates our-wording"))
+def templates(folder: Annotated[str, typer.Argument(metavar="DIR", help="Where to put them.")]) -> None:
+    """Copy the templates out for editing. Files that are there already are kept."""
+    source, copied = shipped("templates"), 0
+    for file in sorted(path for path in source.rglob("*") if path.is_file()):
+        target = Path(folder) / file.relative_to(source)
+        if not target.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, target)
+            copied += 1
+    say(f"Copied {copied} templates to {folder}. Keep those that you change, and add --templates {folder} to a report.")
+
+
+@app.command()
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The port; 0 picks a free one.")] = 8765,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the browser.")] = False,
+) -> None:
+    """Open a page on this computer that does all this without a terminal."""
+    try:
+        from agreeport.web.server import serve as run_server
+    except ModuleNotFoundError:
+        raise InputError(
+            'The page needs the extra "web". In the folder of agreeport, run: pip install ".[web]"'
+        ) from None
+    run_server(port, open_browser=not no_browser, say=say)

@@ -1,0 +1,92 @@
+"""Standard output and standard error, whatever is attached to them."""
+
+import codecs
+import io
+import os
+import sys
+import time
+import unicodedata
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+from agreeport import progress
+
+_PATIENCE = 1.0  # seconds before a progress bar appears
+_IN_ASCII = {"−": "-", "–": "-", "—": "--", "─": "-", "’": "'", "“": '"', "”": '"', "×": "x", "±": "+/-", "√": "sqrt"}
+
+
+def _spelled_out(error: UnicodeError) -> tuple[str, int]:
+    """κ becomes kappa on a console that cannot print it."""
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    name = unicodedata.name(character, "")
+    plain = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    greek = name.split()[-1].lower() if name.startswith("GREEK") else ""
+    raised = "^" * (unicodedata.decomposition(character).startswith("<super>") and bool(plain))
+    return _IN_ASCII.get(character) or greek or raised + plain or "?", error.start + 1
+
+
+def accept_any_character() -> None:
+    codecs.register_error("agreeport", _spelled_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="agreeport")
+
+
+def say(message: str) -> None:
+    """To standard error, without the control characters that a file's text could carry."""
+    with suppress(OSError):
+        print("".join(c for c in message if unicodedata.category(c) != "Cc"), file=sys.stderr)
+
+
+def show(content: bytes, as_text: bool) -> None:
+    """Text follows the console's encoding. A format that is piped on is always UTF-8."""
+    try:
+        if as_text:
+            sys.stdout.write(content.decode())
+        else:
+            sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        discard_output()
+
+
+def discard_output() -> None:
+    """So that Python does not try the failed write again on exit."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """Shows the outermost piece of work, on a terminal, once it has run for a while."""
+    started, stack = time.monotonic(), ExitStack()
+    bars: dict[str, Any] = {}
+    display: list[Any] = []
+
+    def update(name: str, done: int, total: int) -> None:
+        if total < 2 or time.monotonic() - started < _PATIENCE:
+            return
+        if not display:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            display.append(
+                stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+            )
+        if name not in bars:
+            bars[name] = display[0].add_task(name.capitalize())
+        display[0].update(bars[name], completed=done, total=total)
+        if done == total:
+            display[0].remove_task(bars.pop(name))
+        if not bars:
+            stack.close()
+            display.clear()
+
+    token = progress.listener.set(update if sys.stderr.isatty() else None)
+    try:
+        with stack:
+            yield
+    finally:
+        progress.listener.reset(token)

@@ -1,0 +1,112 @@
+"""The cases on which raters differ, as a sheet for the consensus meeting."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from agreeport import limits
+from agreeport.errors import InputError
+from agreeport.ratings import MISSING, Dataset, Ratings
+from agreeport.reading.text import cell_text, clean
+from agreeport.saving import save_all
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Cell = str | float
+_MOST_RATER_COLUMNS = 30
+_WORKBOOK_ROWS = 2**20 - 1
+_FORMULA = re.compile(r"[=@]|[+-](?![0-9.]*$)")
+
+
+class Disagreements:
+    """`rows` has the case, item, ratings, distance, and a blank for the consensus, under `header`.
+
+    The distance is in steps or units, and empty for nominal items. Rows are sorted by its share of the scale.
+    """
+
+    def __init__(self, dataset: Dataset, inputs: Sequence[str] = ()) -> None:
+        items, self._inputs = dataset.items, inputs
+        cases = items[0].cases
+        raters = list(dict.fromkeys(rater for item in items for rater in item.raters))
+        if len(raters) > _MOST_RATER_COLUMNS or items[0].anonymous:
+            raters = []
+        counted = ["Cases"] if cases.frequencies is not None else []
+        keys = [key.name or "Case" for key in cases.keys]
+        self.header = [*keys, *(["Item"] * (len(items) > 1)), *(raters or ["Ratings"]), *counted, "Apart", "Consensus"]
+        ranked = [each for item in items for each in _rows(item, raters, len(items) > 1)]
+        self.rows = [row for _, row in sorted(ranked, key=lambda each: -each[0])]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.rows, columns=self.header)
+
+    def to_bytes(self, ending: str) -> bytes:
+        if ending.lower() == ".xlsx":
+            return self._workbook()
+        if ending.lower() != ".csv":
+            raise InputError("Disagreements are saved as .csv or .xlsx.")
+        text = io.StringIO()
+        # A spreadsheet would run a cell that starts like a formula; the apostrophe keeps it text.
+        csv.writer(text).writerows(
+            ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell_text(cell) for cell in row]
+            for row in (self.header, *self.rows)
+        )
+        return text.getvalue().encode("utf-8-sig")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        save_all({Path(path): self.to_bytes(Path(path).suffix)}, self._inputs)
+
+    def _workbook(self) -> bytes:
+        import xlsxwriter
+
+        limits.enforce(len(self.rows), _WORKBOOK_ROWS, "disagreements for one worksheet", "Save them as .csv.")
+        content = io.BytesIO()
+        with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+            book.set_properties({"created": datetime(1980, 1, 1)})
+            sheet, bold = book.add_worksheet("Disagreements"), book.add_format({"bold": True})
+            for place, row in enumerate((self.header, *self.rows)):
+                for column, cell in enumerate(row):
+                    if cell != "":
+                        write = sheet.write_string if isinstance(cell, str) else sheet.write_number
+                        write(place, column, cell, None if place else bold)
+            sheet.freeze_panes(1, 0)
+            sheet.autofit()
+        return content.getvalue()
+
+
+def _rows(item: Ratings, raters: list[str], with_item: bool) -> Iterator[tuple[float, list[Cell]]]:
+    scale, cases = item.scale, item.cases
+    low, high = np.full(cases.size, scale.size), np.full(cases.size, MISSING)
+    for own in item.by_rater:
+        high[own.cases] = np.maximum(high[own.cases], own.codes)
+        low[own.cases] = np.minimum(low[own.cases], np.where(own.codes == MISSING, low[own.cases], own.codes))
+    differs = (high > low) & (True if cases.frequencies is None else cases.frequencies > 0)
+    given: dict[int, dict[str, Cell]] = {case: {} for case in np.flatnonzero(differs).tolist()}
+    shown: Sequence[Cell] = scale.levels or scale.scores.tolist()
+    for rater, own in zip(item.raters, item.by_rater, strict=True):
+        rated = np.arange(cases.size) if isinstance(own.cases, slice) else own.cases
+        kept = differs[rated] & (own.codes != MISSING)
+        for case, code in zip(rated[kept].tolist(), own.codes[kept].tolist(), strict=True):
+            given[case][rater] = shown[code]
+    places = scale.scores if scale.measured else np.arange(scale.size)
+    for case, ratings in given.items():
+        apart = float(f"{places[high[case]] - places[low[case]]:.12g}")
+        listed = (
+            cell_text(cell) if item.anonymous else f"{rater}: {cell_text(cell)}" for rater, cell in ratings.items()
+        )
+        row: list[Cell] = [
+            "" if key.codes[case] == MISSING else clean(key.labels[int(key.codes[case])]) for key in cases.keys
+        ]
+        row += [item.name] * with_item + ([ratings.get(rater, "") for rater in raters] or ["; ".join(listed)])
+        row += [] if cases.frequencies is None else [float(cases.frequencies[case])]
+        ordered = scale.kind != "nominal"
+        yield apart / float(places[-1] - places[0]) if ordered else 0.0, [*row, apart if ordered else "", ""]

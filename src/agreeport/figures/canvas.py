@@ -1,0 +1,75 @@
+"""APA's rules for a figure, and saving one so that the same input gives the same bytes."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from agreeport.wording.numbers import bounded
+
+DPI = 300
+SMALL = 8  # points; the least that APA allows
+_FONTS = (
+    "Arial",
+    "Liberation Sans",
+    "DejaVu Sans",
+    "Arial Unicode MS",
+    "Microsoft YaHei",
+    "Hiragino Sans",
+    "Noto Sans CJK JP",
+)
+_MODULES = {
+    "heatmap": "tables",
+    "agreement_chart": "tables",
+    "forest": "forest",
+    "bland_altman": "curves",
+    "precision": "curves",
+}
+_NO_DATES: Mapping[str, dict[str, None]] = {
+    "png": {"Software": None},
+    "svg": {"Date": None},
+    "pdf": {"CreationDate": None},
+}
+
+without_leading_zero = FuncFormatter(lambda value, _: bounded(value, 2 if round(value, 2) == round(value, 3) else 3))
+
+
+@cache
+def _style() -> dict[Any, Any]:
+    installed = {font.name for font in font_manager.fontManager.ttflist}
+    return {
+        **{name: value for name, value in matplotlib.rcParamsDefault.items() if name != "backend"},
+        "font.family": [name for name in _FONTS if name in installed],
+        "font.size": 10,
+        "text.parse_math": False,  # a label such as $5 is text
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.labelweight": "bold",
+        "svg.hashsalt": "agreeport",
+        "pdf.fonttype": 42,
+    }
+
+
+def drawn(kind: str, content: Mapping[str, Any], size: tuple[float, float], format: str) -> bytes:
+    saved = io.BytesIO()
+    # A glyph that no font has shows as a box; matplotlib's warning would tell the user nothing more.
+    with matplotlib.rc_context(_style()), warnings.catch_warnings(action="ignore", category=UserWarning):
+        figure = Figure(figsize=size, layout="constrained")
+        getattr(import_module(f"agreeport.figures.{_MODULES[kind]}"), kind)(figure.add_subplot(), **content)
+        figure.savefig(saved, format=format, dpi=DPI, metadata=_NO_DATES[format])
+    return saved.getvalue()
+
+
+def wrapped(label: str, width: int, lines: int = 3) -> str:
+    pieces = textwrap.wrap(label, width) or [""]
+    if len(pieces) > lines:
+        pieces[lines - 1 :] = [" ".join(pieces[lines - 1 :])[: width - 1].rstrip() + "…"]
+    return "\n".join(pieces)

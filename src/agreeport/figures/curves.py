@@ -1,0 +1,42 @@
+"""The Bland–Altman plot, and precision against sample size."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+
+from agreeport.figures.canvas import SMALL, without_leading_zero, wrapped
+from agreeport.summary import Estimate
+
+
+def bland_altman(
+    axes: Axes,
+    points: Sequence[Sequence[float]],
+    lines: Sequence[Estimate],
+    labels: Sequence[str],
+    x_label: str,
+    y_label: str,
+) -> None:
+    many = len(points[0]) > 500
+    axes.scatter(
+        points[0], points[1], s=4 if many else 16, color="black", alpha=0.3 if many else 0.75, linewidths=0, zorder=3
+    )
+    for line, label, style in zip(lines, labels, ("--", "-", "--"), strict=True):
+        if line.estimate is None or (style == "--" and line.estimate == lines[1].estimate):
+            continue
+        if line.ci_low is not None and line.ci_high is not None:
+            axes.axhspan(line.ci_low, line.ci_high, color="0.9", linewidth=0, zorder=0)
+        axes.axhline(line.estimate, color="black", linestyle=style, linewidth=1)
+        axes.annotate(label, (1.01, line.estimate), xycoords=("axes fraction", "data"), va="center", fontsize=SMALL)
+    axes.set(xlabel=wrapped(x_label, 60, 2), ylabel=wrapped(y_label, 44, 3))
+
+
+def precision(
+    axes: Axes, curve: Sequence[Sequence[float]], chosen: tuple[float, float], label: str, x_label: str, y_label: str
+) -> None:
+    n, half_width = chosen
+    axes.plot(curve[0], curve[1], color="black", linewidth=1.4)
+    axes.plot([0, n, n], [half_width, half_width, 0], color="0.45", linestyle=":", linewidth=1)
+    axes.plot(n, half_width, "o", color="black")
+    axes.annotate(label, chosen, (8, 6), textcoords="offset points")
+    axes.set(xlim=(0, None), ylim=(0, None), xlabel=x_label, ylabel=y_label)
+    axes.yaxis.set_major_formatter(without_leading_zero)

@@ -1,0 +1,19 @@
+"""Fills the placeholders of an author's manuscript, and refreshes what an earlier run put there."""
+
+from agreeport.errors import InputError
+from agreeport.manuscript.contents import Contents
+from agreeport.reading.files import File
+from agreeport.writers import Attach
+
+
+def fill(path: str, format: str, contents: Contents, attach: Attach | None) -> bytes:
+    file = File.at(path)
+    if (file.suffix == ".docx") != (format == "docx"):
+        raise InputError(f"--into {file.name} can only be saved in its own format, as {file.suffix}.", option="into")
+    if format == "docx":
+        from agreeport.manuscript.word import fill_word
+
+        return fill_word(file, contents)
+    from agreeport.manuscript.markdown import fill_markdown
+
+    return fill_markdown(file, contents, attach)

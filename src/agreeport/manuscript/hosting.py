@@ -1,0 +1,73 @@
+"""What inserted text takes from a Word manuscript: its fonts, paragraph format, styles and text width."""
+
+import copy
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from docx.oxml.ns import qn
+from lxml import etree
+
+from agreeport.document.model import Page
+from agreeport.manuscript.slots import VAL, P, R, Slot, T
+from agreeport.writers.word.body import Host
+from agreeport.writers.word.styles import STYLES
+from agreeport.writers.word.xml import parse_all
+
+_NOT_INHERITED = frozenset(map(qn, ("w:sectPr", "w:rPr", "w:pPrChange", "w:pageBreakBefore")))
+_STYLE_ID = qn("w:styleId")
+
+
+def _xml(element: Any) -> str:
+    return "" if element is None else str(etree.tostring(copy.deepcopy(element), encoding="unicode", with_tail=False))
+
+
+class Hosting:
+    def __init__(self, document: Any) -> None:
+        self._document, self._styles = document, document.styles.element
+        self._in_use = {each.get(VAL) for each in document.element.iter(qn("w:pStyle"))}
+        self._ids: dict[str, str] = {}
+
+    def host(self, slot: Slot, fixed_numbers: bool) -> tuple[Host, Page]:
+        """The host of a slot, and a page whose font is about as large as the manuscript's."""
+        run = next((each for each in slot.content.iter(R) if each.find(T) is not None), None)
+        own = None if run is None else run.find(qn("w:rPr"))
+        fonts, size = (None if own is None else own.find(qn(tag)) for tag in ("w:rFonts", "w:sz"))
+        host = Host({}, _xml(fonts), _xml(size), None, self._text_width(slot), fixed_numbers)
+        if slot.inline:
+            return host, Page()
+        properties = slot.content.find(f".//{P}/{qn('w:pPr')}")
+        kept = [] if properties is None else [each for each in properties if each.tag not in _NOT_INHERITED]
+        style = next((each.get(VAL) for each in kept if each.tag == qn("w:pStyle")), None)
+        host = replace(host, style_ids=self._style_ids(style), paragraph="".join(map(_xml, kept)))
+        return host, Page(font="Arial")
+
+    def _text_width(self, slot: Slot) -> float:
+        for cell in slot.control.iterancestors(qn("w:tc")):
+            width = cell.find(f"{qn('w:tcPr')}/{qn('w:tcW')}")
+            if width is not None and width.get(qn("w:type")) == "dxa" and width.get(qn("w:w"), "").isdigit():
+                return max(int(width.get(qn("w:w"))) / 20 - 12, 72)
+        ends = etree.XPath("following::w:sectPr[1]", namespaces={"w": qn("w:p")[1:-2]})(slot.control)
+        sizes = (ends[0].page_width, ends[0].left_margin, ends[0].right_margin) if ends else (None,)
+        return Page().text_width() if None in sizes else float(sizes[0].pt - sizes[1].pt - sizes[2].pt)  # type: ignore[union-attr,misc]
+
+    def _style_ids(self, based_on: str | None) -> dict[str, str]:
+        """The manuscript's style where it uses one of that name; else one of ours, on the placeholder's font."""
+        if self._ids:
+            return self._ids
+        existing = {each.name_val.casefold(): each for each in self._styles.style_lst if each.name_val}
+        default = next((each.styleId for each in self._styles.style_lst if each.default and each.type == 1), None)
+        for own_id, style in STYLES.items():
+            if own_id in ("BodyText", "Header"):
+                continue
+            theirs, name = existing.get(style.name.casefold()), f"APA {style.name.title()}"
+            if theirs is not None and theirs.get(_STYLE_ID) in self._in_use:
+                self._ids[own_id] = theirs.get(_STYLE_ID)
+            elif name.casefold() in existing:
+                self._ids[own_id] = existing[name.casefold()].get(_STYLE_ID)
+            else:
+                self._ids[own_id] = f"APA{own_id}"
+                base = based_on or default
+                added = replace(style, name=name, custom=True).xml(self._ids[own_id], base and escape(base))
+                self._styles.extend(parse_all(added))
+        return self._ids

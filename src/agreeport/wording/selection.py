@@ -1,0 +1,166 @@
+"""Which tables, figures and estimates a report has, so that its sentences and its tables agree."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from agreeport.analysis.catalogue import BLAND_ALTMAN
+from agreeport.errors import InputError
+from agreeport.options import APPENDICES, Options
+from agreeport.summary import Estimate, Item
+from agreeport.wording.numbers import places
+
+IN_UNITS = ("sem", *BLAND_ALTMAN)
+_MOST_TABULATED = 20
+_MOST_LISTED = 60
+_MOST_IN_A_FOREST = 40
+_TESTS = ("direction", "stuart_maxwell", "bowker", "minimum", "groups")
+_WEIGHTING_ORDER = (None, "linear", "quadratic")
+_NEEDS = {
+    "heatmap": "one item with two raters and 2 to 20 categories",
+    "agreement-chart": "one item with two raters and 2 to 20 categories",
+    "bland-altman": "one item with two raters' measurements. A saved summary has them only if it was made with --figures",
+    "forest": "many items, --by, or --statistics raters",
+    "precision": "the command plan",
+    "cross-tables": "several items, with two raters and 2 to 20 categories",
+    "working": "a coefficient that is defined",
+}
+
+
+def tabulable(item: Item) -> bool:
+    return item.table is not None and 2 <= len(item.levels) <= _MOST_TABULATED
+
+
+def is_icc(family: str) -> bool:
+    return family.startswith("icc")
+
+
+def gather(items: Iterable[Item], name: str) -> list[Any]:
+    return [each for item in items for each in getattr(item, name)]
+
+
+def commonest(values: Iterable[str]) -> str | None:
+    return next((value for value, _ in Counter(values).most_common(1)), None)
+
+
+def unit_places(item: Item) -> int:
+    error = item.estimates.get("sem")
+    return places([error.estimate] if error and error.estimate else item.sds or ())
+
+
+def further_ids(item: Item) -> list[str]:
+    """What a report of many items gives for an item, besides its primary estimate."""
+    robust = (item.prevalence.robust, item.prevalence.uniform) if item.prevalence else ()
+    return [name for name in dict.fromkeys((*item.requested, *robust)) if name != item.primary]
+
+
+def reported(items: Sequence[Item]) -> list[Estimate]:
+    """Every estimate whose interval the report prints."""
+    if len(items) == 1:
+        found = list(items[0].estimates.values())
+    else:
+        found = [item.estimates[name] for item in items for name in (item.primary, *further_ids(item))]
+    for name in ("categories", "pairs", "without", "groups", "against_reference"):
+        found += [each for row in gather(items, name) for each in (row.estimate, row.specific) if each]
+    return found + [comparison.difference for comparison in gather(items, "comparisons")]
+
+
+@dataclass(frozen=True)
+class Shows:
+    """The rows of each table; empty or False where the report has no such table."""
+
+    further: list[Estimate]
+    tests: list[str]
+    further_in: str = "further"
+    weightings: list[Estimate] = field(default_factory=list)
+    icc: list[Estimate] = field(default_factory=list)
+    errors: list[Estimate] = field(default_factory=list)
+    cross_table: bool = False
+    weights: bool = False
+    raters: bool = False
+
+
+def shows(items: Sequence[Item]) -> Shows:
+    if len(items) > 1:
+        tests = [name for name in _TESTS if any(name in item.tests for item in items)]
+        return Shows([item.estimates[name] for item in items for name in further_ids(item)], tests)
+    (item,) = items
+    lead, estimates = item.lead, list(item.estimates.values())
+    weightings = [each for each in estimates if each.family == lead.family == "kappa"]
+    weightings.sort(key=lambda each: (*_WEIGHTING_ORDER, each.weights).index(each.weights))
+    weightings = weightings if len(weightings) > 1 else []
+    others = [item.estimates[name] for name in item.requested]
+    further = [e for e in others if not is_icc(e.family) and e.family not in IN_UNITS and e not in weightings]
+    tests = [name for name in _TESTS if name in item.tests]
+    return Shows(
+        further,
+        tests if len(tests) > 3 else [],
+        "further" if weightings or is_icc(lead.family) else "agreement",
+        weightings,
+        icc=[each for each in estimates if is_icc(each.family)],
+        errors=[each for each in estimates if each.family in IN_UNITS and not each.undefined],
+        cross_table=tabulable(item),
+        weights=lead.weights == "custom" and not lead.undefined and len(item.levels) <= _MOST_TABULATED,
+        raters=not item.pair and (bool(item.means) if item.measured else 1 < len(item.levels) <= _MOST_LISTED),
+    )
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Like coefficients of items, groups or pairs; in several parts if they overfill a page."""
+
+    of: str
+    rows: Sequence[Any]
+    estimates: Sequence[Estimate]
+    part: int
+    parts: int
+
+
+def forests(items: Sequence[Item]) -> list[Forest]:
+    sets: dict[tuple[str, str], list[tuple[Any, Estimate]]] = {}
+    if len(items) > 1:
+        rows = [("items", item, item.lead) for item in items]
+    else:
+        pairs = items[0].against_reference or items[0].pairs
+        rows = [(of, row, row.estimate) for of, own in (("groups", items[0].groups), ("pairs", pairs)) for row in own]  # type: ignore[misc]
+    for of, row, estimate in rows:
+        if not estimate.undefined:
+            sets.setdefault((of, estimate.id), []).append((row, estimate))
+    found = []
+    for (of, _), members in sets.items():
+        parts = math.ceil(len(members) / _MOST_IN_A_FOREST)
+        size = math.ceil(len(members) / parts)
+        for part in range(parts):
+            own, estimates = zip(*members[part * size : (part + 1) * size], strict=True)
+            found.append(Forest(of, own, estimates, part + 1, parts))
+    return found
+
+
+def figures_for(items: Sequence[Item], options: Options) -> list[str]:
+    if not options.figures and not options.figure:
+        return []
+    item = items[0] if len(items) == 1 else None
+    suitable = ["heatmap", "agreement-chart"] if item and tabulable(item) else []
+    if item and item.points and all(name in item.estimates for name in BLAND_ALTMAN):
+        suitable.append("bland-altman")
+    suitable += ["forest"] if forests(items) else []
+    _require(options.figure, suitable, "figure")
+    return [name for name in suitable if options.figures or name in options.figure]
+
+
+def appendices_for(items: Sequence[Item], options: Options) -> list[str]:
+    suitable = ["grras"]
+    suitable += ["cross-tables"] if len(items) > 1 and any(map(tabulable, items)) else []
+    suitable += ["working"] if any(not item.lead.undefined for item in items) else []
+    # One item's cross-table is in the report already.
+    wanted = [name for name in options.appendix if name != "cross-tables" or len(items) > 1 or not tabulable(items[0])]
+    _require(wanted, suitable, "appendix")
+    return [name for name in APPENDICES if name in wanted]
+
+
+def _require(wanted: Sequence[str], suitable: Sequence[str], option: str) -> None:
+    for name in wanted:
+        if name not in suitable:
+            raise InputError(f"--{option} {name} needs {_NEEDS[name]}.", option=option)
