@@ -40,7 +40,14 @@ class Disagreements:
             raters = []
         counted = ["Cases"] if cases.frequencies is not None else []
         keys = [key.name or "Case" for key in cases.keys]
-        self.header = [*keys, *(["Item"] * (len(items) > 1)), *(raters or ["Ratings"]), *counted, "Apart", "Consensus"]
+        self.header: list[Cell] = [
+            *keys,
+            *(["Item"] * (len(items) > 1)),
+            *(raters or ["Ratings"]),
+            *counted,
+            "Apart",
+            "Consensus",
+        ]
         ranked = [each for item in items for each in _rows(item, raters, len(items) > 1)]
         self.rows = [row for _, row in sorted(ranked, key=lambda each: -each[0])]
 

@@ -12,8 +12,11 @@ from agreeport.analysis import summarise
 from agreeport.errors import InputError
 from agreeport.options import DEFAULTS, READING_GROUPS, SPECS, flag, parse_options
 from agreeport.ratings import Dataset
-from agreeport.reading import files_in, read
+from agreeport.reading import code_ratings, files_in, open_sheets
+from agreeport.reading.arrangement import Arrangement
 from agreeport.reading.files import File
+from agreeport.reading.layouts import arrange
+from agreeport.reading.sheet import Sheet
 from agreeport.reading.weights import names_a_file
 from agreeport.summary import Summary
 
@@ -46,11 +49,23 @@ class Job:
         own = (str(Path(path).absolute()) for path in (*paths, *filter(None, named)))
         self.inputs = (*own, *(self._saved.inputs if self._saved else ()))
 
+    @property
+    def from_summary(self) -> bool:
+        return self._saved is not None
+
     @cached_property
-    def dataset(self) -> Dataset:
+    def sheets(self) -> list[Sheet]:
         if self._saved:
             raise InputError("A saved summary does not hold the ratings. Give the ratings file.")
-        return read(self._data, self.options)
+        return open_sheets(self._data, self.options)
+
+    @cached_property
+    def arrangement(self) -> Arrangement:
+        return arrange(self.sheets, self.options)
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        return code_ratings(self.sheets, self.arrangement, self.options)
 
     @cached_property
     def summary(self) -> Summary:

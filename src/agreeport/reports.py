@@ -183,7 +183,10 @@ class Report(Written):
 
     @property
     def messages(self) -> list[str]:
-        return [*self._renderer.messages(), *self._filling_messages]
+        return [*self.messages_for("report"), *self._filling_messages]
+
+    def messages_for(self, audience: str) -> list[str]:
+        return self._renderer.messages(audience)
 
     def to_dict(self) -> dict[str, Any]:
         return self.summary.to_dict(points="bland-altman" in self._renderer.figures)
@@ -226,7 +229,7 @@ class Plan(Written):
     def messages(self) -> list[str]:
         if self._result.basis != "pilot":
             return []
-        return SummaryRenderer(self._job.summary, DEFAULTS).messages(planning=True)
+        return SummaryRenderer(self._job.summary, DEFAULTS).messages("plan")
 
     def to_dict(self) -> dict[str, Any]:
         return self._result.to_dict()

@@ -47,7 +47,7 @@ def fail(place: str, problem: str) -> NoReturn:
 
 
 class _Parser(HTMLParser):
-    CDATA_CONTENT_ELEMENTS = RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[assignment,misc]
+    CDATA_CONTENT_ELEMENTS = RCDATA_CONTENT_ELEMENTS = ()  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()

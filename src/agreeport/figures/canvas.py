@@ -10,8 +10,9 @@ from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from agreeport.wording.numbers import bounded
 
@@ -39,7 +40,11 @@ _NO_DATES: Mapping[str, dict[str, None]] = {
     "pdf": {"CreationDate": None},
 }
 
-without_leading_zero = FuncFormatter(lambda value, _: bounded(value, 2 if round(value, 2) == round(value, 3) else 3))
+
+def tick_without_leading_zero(axis: Axis) -> None:
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: bounded(value, 2 if high - low > 0.07 else 4)))
 
 
 @cache

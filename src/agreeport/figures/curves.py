@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from agreeport.figures.canvas import SMALL, without_leading_zero, wrapped
+from agreeport.figures.canvas import SMALL, tick_without_leading_zero, wrapped
 from agreeport.summary import Estimate
 
 
@@ -39,4 +39,4 @@ def precision(
     axes.plot(n, half_width, "o", color="black")
     axes.annotate(label, chosen, (8, 6), textcoords="offset points")
     axes.set(xlim=(0, None), ylim=(0, None), xlabel=x_label, ylabel=y_label)
-    axes.yaxis.set_major_formatter(without_leading_zero)
+    tick_without_leading_zero(axes.yaxis)

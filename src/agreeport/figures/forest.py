@@ -7,7 +7,7 @@ from itertools import pairwise
 from matplotlib.axes import Axes
 
 from agreeport.benchmarks import SCALES
-from agreeport.figures.canvas import SMALL, without_leading_zero, wrapped
+from agreeport.figures.canvas import SMALL, tick_without_leading_zero, wrapped
 from agreeport.summary import Estimate
 
 
@@ -25,7 +25,7 @@ def forest(axes: Axes, estimates: Sequence[Estimate], labels: Sequence[str], x_l
     )
     axes.tick_params(axis="y", length=0)
     axes.set(xlim=(left, 1), ylim=(rows - 0.4, -0.6), xlabel=x_label)
-    axes.xaxis.set_major_formatter(without_leading_zero)
+    tick_without_leading_zero(axes.xaxis)
     if scale := SCALES.get(estimates[0].benchmarks or ""):
         edges = [left, *(max((start - 0.5) / 10**scale.digits, left) for start in scale.starts), 1]
         bands = [

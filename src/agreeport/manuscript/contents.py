@@ -35,8 +35,8 @@ class Caption:
 
 def edited(source: str, names: Iterable[str]) -> InputError:
     return InputError(
-        f"{source}: the text of {quoted(dict.fromkeys(names))} was edited after agreeport wrote it, and a refresh would "
-        "lose the edit. Move your words outside it and undo the edit; or delete it and type its placeholder again.",
+        f"{source}: the text of {quoted(dict.fromkeys(names))} was edited after agreeport wrote it, and a refresh "
+        "would lose the edit. Move your words outside it and undo the edit; or delete it and type its placeholder.",
         option="into",
     )
 
@@ -95,7 +95,8 @@ class Contents:
 
     def _numbers(self, source: str, in_order: Sequence[str | Caption]) -> dict[str, int]:
         last = {word: first - 1 for word, first in self._firsts.items()}
-        numbers, stale = {}, set()
+        numbers: dict[str, int] = {}
+        stale = set()
         for each in in_order:
             if isinstance(each, Caption):
                 ours_before = any(type(self._draft.displays[name]).__name__ == each.word for name in numbers)

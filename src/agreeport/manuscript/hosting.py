@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
-from docx.oxml.ns import qn
+from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
 from agreeport.document.model import Page
@@ -47,9 +47,10 @@ class Hosting:
             width = cell.find(f"{qn('w:tcPr')}/{qn('w:tcW')}")
             if width is not None and width.get(qn("w:type")) == "dxa" and width.get(qn("w:w"), "").isdigit():
                 return max(int(width.get(qn("w:w"))) / 20 - 12, 72)
-        ends = etree.XPath("following::w:sectPr[1]", namespaces={"w": qn("w:p")[1:-2]})(slot.control)
-        sizes = (ends[0].page_width, ends[0].left_margin, ends[0].right_margin) if ends else (None,)
-        return Page().text_width() if None in sizes else float(sizes[0].pt - sizes[1].pt - sizes[2].pt)  # type: ignore[union-attr,misc]
+        for section in etree.XPath("following::w:sectPr[1]", namespaces=nsmap)(slot.control):
+            if None not in (section.page_width, section.left_margin, section.right_margin):
+                return float(section.page_width.pt - section.left_margin.pt - section.right_margin.pt)
+        return Page().text_width()
 
     def _style_ids(self, based_on: str | None) -> dict[str, str]:
         """The manuscript's style where it uses one of that name; else one of ours, on the placeholder's font."""

@@ -57,10 +57,11 @@ class Slot:
         """Record what the control now holds."""
         written, own = fingerprint(self.content), name_code(self.name)
         tag = f"agreeport:{self.name if len(self.name) <= _LONGEST_NAME else '#' + own}:{written}"
+        bookmark = f"_agreeport_{'i' if self.inline else 'b'}{number % 10**9}_{own}_{written}"
         properties, start, end = parse_all(
             f'<w:sdtPr><w:alias w:val="{escape("agreeport " + self.name[:50])}"/><w:tag w:val="{escape(tag)}"/>'
             f'<w:id w:val="{number}"/></w:sdtPr>'
-            f'<w:bookmarkStart w:id="{number}" w:name="_agreeport_{"bi"[self.inline]}{number % 10**9}_{own}_{written}"/>'
+            f'<w:bookmarkStart w:id="{number}" w:name="{bookmark}"/>'
             f'<w:bookmarkEnd w:id="{number}"/>'
         )
         self.control[:] = [properties, self.content]

@@ -39,8 +39,7 @@ def fill_word(file: File, contents: Contents) -> bytes:
         document = docx.Document(stream)
         others = [part for part in document.part.package.iter_parts() if part.content_type in (*_NOTES, *_MARGINS)]
         stories = {document.part: document.element} | {
-            part: parse(part.blob) if part.content_type in _NOTES else part.element  # type: ignore[attr-defined]
-            for part in others
+            part: parse(part.blob) if part.content_type in _NOTES else part.element for part in others
         }
     names = cache(lambda: {name_code(name): name for name in reversed(list(contents.every_name()))})
 

@@ -11,11 +11,10 @@ from agreeport.notices import notice
 from agreeport.options import Options
 from agreeport.progress import tracked
 from agreeport.ratings import MISSING, Dataset, Ratings, Weighting
-from agreeport.reading.arrangement import RawItem, rater_codes
+from agreeport.reading.arrangement import Arrangement, RawItem, rater_codes
 from agreeport.reading.arrays import sheet_from_python
 from agreeport.reading.files import File
 from agreeport.reading.formats import read_file
-from agreeport.reading.layouts import arrange
 from agreeport.reading.scales import Told, code_item
 from agreeport.reading.sheet import Sheet
 from agreeport.reading.text import header_key
@@ -37,12 +36,7 @@ def open_sheets(data: Any, options: Options) -> list[Sheet]:
     return [sheet_from_python(data, options.layout)]
 
 
-def read(data: Any, options: Options) -> Dataset:
-    return read_sheets(open_sheets(data, options), options)
-
-
-def read_sheets(sheets: list[Sheet], options: Options) -> Dataset:
-    found = arrange(sheets, options)
+def code_ratings(sheets: list[Sheet], found: Arrangement, options: Options) -> Dataset:
     settings = {header_key(name): own for name, own in options.item.items()}
     names = {header_key(item.name): item.name for item in found.items}
     for name in options.item:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -97,7 +98,7 @@ def _ascending(array: Any) -> bool:
             return False
         text = np.frombuffer(chunk.buffers()[2], np.uint8)
         cuts = [0, *(np.flatnonzero(lengths[1:] != lengths[:-1]) + 1), len(chunk)]
-        for start, end in zip(cuts, cuts[1:], strict=False):
+        for start, end in pairwise(cuts):
             if not _rising(text[offsets[start] : offsets[end]], int(lengths[start])):
                 return False
         previous = (lengths[-1], last)

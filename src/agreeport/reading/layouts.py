@@ -31,6 +31,13 @@ def arrange(sheets: Sequence[Sheet], options: Options) -> Arrangement:
     if len(sheets) > 1 and not all(_holds_several_raters(sheet, options) for sheet in sheets):
         return arrange_files(sheets, options)
     sheet = sheets[0] if len(sheets) == 1 else stacked(sheets)
+    if not options.layout and reshaping.could_be_bare_table(sheet):
+        raise InputError(
+            f"A square of whole numbers with no labels, as in {sheet.source}, could be a count table or ratings. "
+            "Add --layout table or --layout wide.",
+            option="layout",
+            choices=("table", "wide"),
+        )
     if sheet.in_memory and options.layout in (None, "wide", "raters-in-rows"):
         return arrange_wide(_named(sheet, options), options)
     layout = options.layout or _recognise(sheet, options)

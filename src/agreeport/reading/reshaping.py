@@ -51,6 +51,11 @@ def is_count_table(sheet: Sheet) -> bool:
     return len(shared) > 1 and len(shared) >= max(len(rows), len(columns)) / 2
 
 
+def could_be_bare_table(sheet: Sheet) -> bool:
+    square = sheet.bare and len(sheet) == len(sheet.columns)
+    return square and all(value.strip().isdecimal() for column in sheet.columns for value in column.values)
+
+
 def _bare_levels(count: int, options: Options) -> list[str]:
     if options.levels and len(options.levels) != count:
         raise InputError(f"--levels has {len(options.levels)} names for {count} categories.", option="levels")

@@ -168,7 +168,7 @@ def _as_found(values: Values, categories: Categories, told: Told) -> Coded:
             )
         if not told.scale:
             _refuse_misspelling(values, labels)
-    order = order or Order(values.declared.order or tuple(sorted(labels, key=natural)), "none")
+    order = order or Order(values.declared.order or tuple(sorted(labels, key=_other_last)), "none")
     if ordinal and order.numbers:
         order = _with_unused_steps(values, order)
     elif not ordinal and not values.declared.order:
@@ -186,6 +186,10 @@ def _as_found(values: Values, categories: Categories, told: Told) -> Coded:
         "ordinal" if ordinal else "nominal",
         told,
     )
+
+
+def _other_last(label: str) -> tuple[bool, list[tuple[int, str]]]:
+    return fold(label) == "other", natural(label)
 
 
 def _refuse_misspelling(values: Values, labels: Sequence[str]) -> None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
@@ -32,9 +33,7 @@ def identity(text: str) -> str:
 
 def word_spans(header: str) -> list[tuple[int, int]]:
     cuts = [0, *(hump.start() for hump in _CAMEL.finditer(header)), len(header)]
-    return [
-        word.span() for start, end in zip(cuts, cuts[1:], strict=False) for word in _WORD.finditer(header, start, end)
-    ]
+    return [word.span() for start, end in pairwise(cuts) for word in _WORD.finditer(header, start, end)]
 
 
 @lru_cache(maxsize=4096)

@@ -96,7 +96,7 @@ class Squared(Distance):
         self.scores = scores - scores.mean(-1, keepdims=True)
 
     def between(self, first: Ints, second: Ints) -> Floats:
-        return np.asarray(self.scores[..., first] - self.scores[..., second]) ** 2
+        return np.asarray((self.scores[..., first] - self.scores[..., second]) ** 2)
 
     def to_shares(self, shares: Floats) -> Floats:
         deviations = self.scores - (shares * self.scores).sum(-1, keepdims=True)
@@ -130,7 +130,7 @@ class Relative(_Graded):
 
     def between(self, first: Ints, second: Ints) -> Floats:
         a, b = self.scores[first], self.scores[second]
-        return np.asarray((a - b) / np.where(a + b > 0, a + b, 1)) ** 2
+        return np.asarray(((a - b) / np.where(a + b > 0, a + b, 1)) ** 2)
 
     def squared(self) -> None:
         return None

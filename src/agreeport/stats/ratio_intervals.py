@@ -86,13 +86,18 @@ class RatioStatistic(Statistic):
         company = (float(shares @ (parts.observed * parts.expected)) + extra * company) / (observed + extra)
         curvature = float(shares @ parts.expected**2) - 2 * expected * company
 
+        others = max(self.patterns.total(self.patterns.counts) / self.patterns.n - 1, 1)
+
         def limit(z: float) -> float:
             q = z * z / (n - self.lost_cases)
             a, b, c = expected**2 - q * curvature, expected * (2 * observed + q * size), observed**2
             far = b + math.sqrt(max(b * b - 4 * a * c, 0))
             if z >= 0:
                 return max(1 - 2 * c / far if far else 1.0, self.value)
-            return min(1 - far / (2 * a), self.value) if a > 0 else -math.inf
+            # Where a category is rare the variance vanishes just below the estimate, yet the share of
+            # cases that the sample may have missed could still all be disagreements.
+            missed = (1 - self.value) * q / (1 + q) / others
+            return min(1 - far / (2 * a), self.value - missed) if a > 0 else -math.inf
 
         return Inference("score", self.se, limit)
 

@@ -8,7 +8,10 @@ from agreeport.benchmarks import SCALES
 from agreeport.rounding import scaled_round
 from agreeport.summary import Estimate
 
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_UNITS = (
+    "zero one two three four five six seven eight nine ten "
+    "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _MOST_DECIMALS = 6
 

@@ -116,9 +116,10 @@ class SummaryRenderer(Renderer):
             critical_z=two_sided_z(self._summary.settings.confidence),
         )
 
-    def messages(self, planning: bool = False) -> list[str]:
+    def messages(self, audience: str) -> list[str]:
+        """`audience` is report, plan or page."""
         by_scale = _grouped(self._summary.items, lambda item: (item.scale, item.levels))
-        text = self._templates.render("notices.txt.j2", self._context | {"by_scale": by_scale, "planning": planning})
+        text = self._templates.render("notices.txt.j2", self._context | {"by_scale": by_scale, "audience": audience})
         return [shown for line in text.split("\n") if (shown := printable(line).strip())]
 
     def statistic_names(self) -> Iterator[str]:

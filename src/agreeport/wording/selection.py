@@ -21,7 +21,7 @@ _WEIGHTING_ORDER = (None, "linear", "quadratic")
 _NEEDS = {
     "heatmap": "one item with two raters and 2 to 20 categories",
     "agreement-chart": "one item with two raters and 2 to 20 categories",
-    "bland-altman": "one item with two raters' measurements. A saved summary has them only if it was made with --figures",
+    "bland-altman": "one item with two raters' measurements, which a summary keeps only if saved with --figures",
     "forest": "many items, --by, or --statistics raters",
     "precision": "the command plan",
     "cross-tables": "several items, with two raters and 2 to 20 categories",

@@ -41,7 +41,8 @@ def inline(runs: Runs) -> str:
 
 def _run(run: Run) -> str:
     text = escape(run.text, quote=False)
-    for tag in (run.script, "i" * run.italic, "b" * run.bold):
+    text = f'<{run.script} style="line-height:0">{text}</{run.script}>' if run.script else text
+    for tag in ("i" * run.italic, "b" * run.bold):
         text = f"<{tag}>{text}</{tag}>" if tag else text
     return f'<a href="{escape(run.link)}">{text}</a>' if run.link else text
 
@@ -59,7 +60,8 @@ def block(found: Block, page: Page) -> str:
         return f'<{tag} style="{font};{style}{";break-before:page" * found.new_page}">{inline(found.runs)}</{tag}>'
     if isinstance(found, Figure):
         size = f'width="{found.picture.width * 96:.0f}" style="max-width:100%"'
-        body = f'<img src="{data_address(found.picture.draw("svg"))}" alt="{escape(found.description)}" {size}>'
+        source = data_address(found.picture.draw("svg"))
+        body = f'<img src="{source}" alt="{escape(found.description)}" {size}>'
     else:
         body = "\n".join(_table(found, page))
     lines = [f"<b>{escape(found.label)}</b>", f"<i>{inline(found.title)}</i>"]

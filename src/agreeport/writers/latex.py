@@ -136,14 +136,13 @@ def _block(block: Block, page: Page, attach: Attach | None) -> str:
     if isinstance(block, Figure):
         if attach is None:
             raise InputError("LaTeX keeps figures in files of their own. Write the report with -o report.tex.")
-        image = f"\\noindent\\includegraphics[width={block.picture.width:.2f}in]{{{attach('pdf', block.picture.draw('pdf'))}}}"
+        name = attach("pdf", block.picture.draw("pdf"))
+        image = f"\\noindent\\includegraphics[width={block.picture.width:.2f}in]{{{name}}}"
         return start + _unbroken(f"{above}{image}\\par\n{below}")
     layout, long = lay_out(block, page), len(block.body) > _SHORT_TABLE
     whole = above + "\n".join(_table(block, layout, long)) + "\n" + ("" if long else "\\par\\smallskip\n") + below
-    if long:  # longtable steps the counter too
-        whole = f"\\bigskip\n{whole}\\addtocounter{{table}}{{-1}}\\bigskip"
-    else:
-        whole = _unbroken(whole)
+    # longtable steps the counter too.
+    whole = f"\\bigskip\n{whole}\\addtocounter{{table}}{{-1}}\\bigskip" if long else _unbroken(whole)
     return f"\\begin{{landscape}}\n{whole}\n\\end{{landscape}}" if layout.landscape else start + whole
 
 
@@ -165,7 +164,8 @@ def _table(table: Table, layout: Layout, long: bool) -> Iterator[str]:
 
     environment, size = "longtable" if long else "tabular", layout.font_size
     columns = "".join(box(Cell((), place), "p", column.align != "left") for place, column in enumerate(layout.columns))
-    yield f"{{\\linespread{{1}}\\fontsize{{{size}}}{{{size * 1.25:g}}}\\selectfont\\setlength{{\\tabcolsep}}{{{PADDING:g}pt}}%"
+    yield f"{{\\linespread{{1}}\\fontsize{{{size}}}{{{size * 1.25:g}}}\\selectfont"
+    yield f"\\setlength{{\\tabcolsep}}{{{PADDING:g}pt}}%"
     yield f"\\renewcommand{{\\arraystretch}}{{1.2}}\\begin{{{environment}}}{{{columns}}}\n\\toprule"
     for place, row in enumerate(table.head_grid()):
         last = place == len(table.head) - 1

@@ -10,7 +10,10 @@ from agreeport.writers.html import data_address
 
 # Whatever either reader would take for markup. The brackets of an interval are safe, and stay readable.
 _MARKUP = re.compile(
-    r"""[\\`*_|~^$@{}"'#]|<(?! )|&(?=\S)|\[(?![−.\d][−.\d,]*, )|(?<=\])[(\[:]|(?<=-)-|(?<=\.)\.|:(?=[\w+-]+:|//)|(?<=www)\."""
+    r"""[\\`*_|~^$@{}"'#]|<(?! )|&(?=\S)"""
+    r"|\[(?![−.\d][−.\d,]*, )|(?<=\])[(\[:]"  # links
+    r"|(?<=-)-|(?<=\.)\."  # dashes and ellipses
+    r"|:(?=[\w+-]+:|//)|(?<=www)\."  # emoji and addresses
 )
 _OPENS_A_BLOCK = re.compile(r"^(?:\(?\w{1,9}(?=[.)](?: |$))|(?=[-+>:=%]))")
 _HEADINGS = {"h1": "# ", "h2": "## ", "h3": "### "}

@@ -102,6 +102,6 @@ def _section(page: Page, landscape: bool, header: str) -> Any:
     return parse(
         f'<w:sectPr {NAMESPACES}><w:headerReference w:type="default" r:id="{header}"/>'
         f'<w:pgSz w:w="{width}" w:h="{height}"{turned}/>'
-        '<w:pgMar w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" w:header="720" w:footer="720" w:gutter="0"/>'
-        "</w:sectPr>"
+        '<w:pgMar w:top="1440" w:right="1440" w:bottom="1440" w:left="1440" '
+        'w:header="720" w:footer="720" w:gutter="0"/></w:sectPr>'
     )

@@ -1,0 +1,1 @@
+"""The local page: a thin layer over the Python interface."""

@@ -1,0 +1,73 @@
+"""From the page's fields to options. Only the fields named here count, and none of them is a path."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from werkzeug.datastructures import MultiDict
+
+from agreeport.analysis.catalogue import NAMED_WEIGHTS
+from agreeport.errors import InputError
+from agreeport.options import SPECS, in_groups
+from agreeport.reading.text import fold
+
+WEIGHTS = (*NAMED_WEIGHTS, "none")
+_FIELDS = {
+    *in_groups("Layout", "Analysis", "Wording"),
+    *("figures", "appendix", "first_table", "paper", "font", "running_head", "tables"),
+} - {"weights"}
+_PLAN_FIELDS = {
+    "kappa": ("kappa", "rates"),
+    "icc": ("icc", "n_raters"),
+    "width": ("half_width",),
+    "fixed": ("cases",),
+    "power": ("null", "power", "one_sided"),
+}
+
+
+def item_field(setting: str, item: str) -> str:
+    return f"item:{setting}:{item}"
+
+
+def report_options(form: MultiDict[str, str], stored: Mapping[str, Any]) -> dict[str, Any]:
+    """What the user has changed, over a study file's options. Untouched fields only show what was recognised."""
+    options = dict(stored) | ({"layout": "table"} if form.get("typed") else {})
+    items = options["item"] = {name: dict(own) for name, own in stored.get("item", {}).items()}
+    touched = form.getlist("touched")
+    for field in touched:
+        if field in _FIELDS:
+            kind = SPECS[field].kind
+            options[field] = (
+                field in form
+                if kind == "flag"
+                else form.getlist(field)
+                if kind in ("list", "names")
+                else form.get(field)
+            )
+    for item in {field.split(":", 2)[2] for field in touched if field.startswith("item:") and field.count(":") > 1}:
+        _update_item(items.setdefault(item, {}), item, form, touched)
+    return options
+
+
+def _update_item(own: dict[str, Any], item: str, form: MultiDict[str, str], touched: list[str]) -> None:
+    def changed(setting: str) -> bool:
+        return item_field(setting, item) in touched
+
+    own |= {name: form.get(item_field(name, item)) for name in ("scale", "weights", "name", "group") if changed(name)}
+    if changed("weights") and own["weights"] and own["weights"] not in WEIGHTS:
+        raise InputError(f"The page offers the weights {', '.join(WEIGHTS)}.", option="weights", item=item)
+    if own.get("scale") not in (None, "", "ordinal") and own.get("weights") in WEIGHTS:
+        del own["weights"]
+    missing = form.getlist(item_field("missing", item))
+    listed = [level for level in form.getlist(item_field("levels", item)) if level not in missing]
+    if changed("missing") or changed("kept"):
+        own["missing"] = missing + ["blank"] * changed("kept")
+    if changed("levels") or ("levels" in own and changed("missing")):
+        own["levels"] = listed
+    elif changed("kept") and any(fold(level) == "na" for level in listed) and not own.get("scale"):
+        own |= {"levels": listed, "scale": "nominal"}
+
+
+def plan_options(form: Mapping[str, str]) -> dict[str, Any]:
+    names = (*_PLAN_FIELDS.get(form.get("basis", ""), ()), *_PLAN_FIELDS.get(form.get("goal", ""), ()))
+    names += ("confidence", "case_noun", "figures")
+    return {name: name in form if SPECS[name].kind == "flag" else form.get(name) for name in names}

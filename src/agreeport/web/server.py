@@ -1,0 +1,37 @@
+"""Serves the page on this computer only."""
+
+import logging
+import os
+import socket
+import webbrowser
+from collections.abc import Callable
+
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from agreeport.errors import InputError
+from agreeport.web.app import create_app
+
+LOOPBACK = "127.0.0.1"
+
+
+def bind(port: int) -> BaseWSGIServer:
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise InputError(
+            f"Port {port} cannot be used ({os.strerror(error.errno or 0).lower()}). If agreeport is running already, "
+            f"open http://{LOOPBACK}:{port}. Otherwise add --port 0 to pick a free port."
+        ) from None
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    with listener:
+        port = listener.getsockname()[1]
+        return make_server(LOOPBACK, port, create_app(port), threaded=True, fd=listener.fileno())
+
+
+def serve(port: int, open_browser: bool, say: Callable[[str], None]) -> None:
+    server = bind(port)
+    address = f"http://{LOOPBACK}:{server.port}"
+    say(f"agreeport is at {address}. Your ratings stay on this computer. Press Ctrl-C to stop.")
+    if open_browser:
+        webbrowser.open(address)
+    server.serve_forever()

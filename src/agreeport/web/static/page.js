@@ -1,0 +1,189 @@
+// Sends the files and the form with each change, and swaps in the HTML that comes back.
+
+const byId = (id) => document.getElementById(id);
+const form = byId("form");
+const welcome = byId("result").innerHTML;
+let files = [];
+let touched = new Set(); // the server recognises everything that the user has not set
+let latest = 0;
+let timer, dragged;
+
+function tell(message, isError = false) {
+  byId("status").textContent = message;
+  byId("status").className = isError ? "error" : "";
+}
+
+async function send(address) {
+  const body = new FormData(form);
+  files.forEach((file) => body.append("files", file));
+  touched.forEach((name) => body.append("touched", name));
+  form.querySelectorAll("[data-pair]").forEach((input) => {
+    if (input.value.trim()) body.append(input.dataset.field, `${input.dataset.pair}=${input.value}`);
+  });
+  const response = await fetch(address, { method: "POST", body }).catch(() => {
+    throw new Error("agreeport is no longer running. Start it again with: agreeport serve");
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+async function update({ typing = false, fresh = false } = {}) {
+  const turn = ++latest;
+  byId("result").setAttribute("aria-busy", "true");
+  try {
+    const html = await (await send(form.dataset.action)).text();
+    if (turn !== latest) return;
+    const page = new DOMParser().parseFromString(html, "text/html");
+    const hadQuestion = byId("question")?.textContent;
+    const scrolled = byId("result").querySelector(".paper")?.scrollTop ?? 0;
+    byId("result").replaceChildren(...page.getElementById("result").childNodes);
+    byId("result").querySelector(".paper")?.scrollTo(0, fresh ? 0 : scrolled);
+    if (!typing || hadQuestion || page.getElementById("question")) swapControls(page.getElementById("controls"));
+    if (byId("question") && byId("question").textContent !== hadQuestion) byId("question").scrollIntoView({ block: "center" });
+    tell(byId("question") ? "" : "Updated.");
+  } catch (error) {
+    if (turn !== latest) return;
+    byId("result").replaceChildren(); // a stale report must not pass for the current one
+    tell(error.message, true);
+  }
+  byId("result").removeAttribute("aria-busy");
+}
+
+function swapControls(controls) {
+  const { id, selectionStart, selectionEnd } = document.activeElement;
+  const inside = byId("controls").contains(document.activeElement);
+  const open = [...byId("controls").querySelectorAll("details[open]")].map((each) => each.id);
+  byId("controls").replaceWith(controls);
+  open.forEach((each) => byId(each)?.setAttribute("open", ""));
+  if (!inside) return;
+  const focused = byId(id) ?? byId(id.replace(/-(confirm|keep)$/, "-scale"));
+  focused?.focus({ preventScroll: true });
+  if (selectionStart != null && focused?.type === "text") focused.setSelectionRange(selectionStart, selectionEnd);
+}
+
+function load(chosen, typed = false) {
+  if (chosen.reduce((sum, file) => sum + file.size, 0) > form.dataset.mostBytes) {
+    return tell(`The files are larger than ${form.dataset.mostBytes / 2 ** 20} MiB, the limit of this page.`, true);
+  }
+  files = chosen;
+  touched = new Set();
+  form.elements.typed.value = typed ? "table" : "";
+  latest++;
+  byId("controls").replaceChildren();
+  byId("loaded").firstElementChild.textContent = files.map((file) => file.name).join(", ");
+  byId("loaded").hidden = !files.length;
+  form.classList.toggle("loaded", files.length > 0);
+  if (files.length) return update({ fresh: true });
+  byId("result").innerHTML = welcome;
+  byId("result").removeAttribute("aria-busy");
+}
+
+async function addFiles(added) {
+  // Copies, because a browser refuses to send a file again once it has changed on disk.
+  const copies = await Promise.all(
+    [...added].map(async (file) => (file.size > form.dataset.mostBytes ? file : new File([await file.arrayBuffer()], file.name))),
+  );
+  // A file joins those that have not made a report yet, as a second rater's does; otherwise it replaces them.
+  const joins = byId("question") || copies.every((file) => file.name.endsWith(".toml"));
+  const kept = joins ? files.filter((old) => !copies.some((file) => file.name === old.name)) : [];
+  byId("picker").value = byId("counts").value = "";
+  load([...kept, ...copies]);
+}
+
+function change(field) {
+  touched.add(field);
+  update();
+}
+
+async function copy(content) {
+  const item = { "text/html": content.innerHTML, "text/plain": content.innerText };
+  const blobs = Object.entries(item).map(([type, text]) => [type, new Blob([text], { type })]);
+  await navigator.clipboard.write([new ClipboardItem(Object.fromEntries(blobs))]);
+  tell("Copied, with its formatting.");
+}
+
+async function download(address) {
+  const response = await send(address);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await response.blob());
+  link.download = response.headers.get("Content-Disposition").split("filename=")[1];
+  link.click();
+  tell(`Downloaded ${link.download}.`);
+}
+
+async function example(name) {
+  const fetched = ["csv", "toml"].map(async (ending) => new File([await (await fetch(`/example/${name}.${ending}`)).blob()], `${name}.${ending}`));
+  load(await Promise.all(fetched));
+}
+
+function move(button) {
+  const row = button.closest("li");
+  if (button.dataset.move === "up") row.previousElementSibling?.before(row);
+  else row.nextElementSibling?.after(row);
+  button.focus();
+  reordered(row.parentElement);
+}
+
+function reordered(list) {
+  // While the order is still being asked for, it counts only once the user confirms it.
+  latest++;
+  if (!list.parentElement.querySelector("[id$='-confirm']")) change(list.dataset.field);
+  else tell(`Order: ${[...list.querySelectorAll("span")].map((each) => each.textContent).join(", ")}.`);
+}
+
+form.addEventListener("submit", (event) => event.preventDefault());
+
+form.addEventListener("input", ({ target }) => {
+  if (target.id === "picker") return addFiles(target.files);
+  if (target.dataset.unused) return;
+  clearTimeout(timer);
+  latest++;
+  if (target.id === "counts") {
+    timer = setTimeout(() => load(target.value.trim() ? [new File([target.value], "counts.csv")] : [], true), 400);
+    return;
+  }
+  if ("resets" in target.dataset || ["sheet", "raters", "items"].includes(target.name)) {
+    const stale = (name) => name.startsWith("item:") || name === "rater_names" || ("resets" in target.dataset && ["raters", "items", "case"].includes(name));
+    if (target.name !== "items") touched = new Set([...touched].filter((name) => !stale(name)));
+  }
+  touched.add(target.name || target.dataset.field);
+  const typing = target.type === "text";
+  timer = setTimeout(() => update({ typing }), typing ? 40 : 0);
+});
+
+form.addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Enter" || !target.dataset.unused || !target.value.trim()) return;
+  target.after(Object.assign(document.createElement("input"), { type: "hidden", name: target.dataset.unused, value: target.value }));
+  change(target.dataset.unused);
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const { dataset } = target;
+  try {
+    if (target.id === "clear") byId("counts").value = "", load([]), byId("picker").focus();
+    else if (dataset.example) await example(dataset.example);
+    else if (dataset.download) await download(dataset.download);
+    else if ("copy" in dataset) await copy(target.previousElementSibling);
+    else if (dataset.move) move(target);
+    else if (dataset.touch) change(dataset.touch);
+  } catch (error) {
+    tell(error.message, true);
+  }
+});
+
+document.addEventListener("dragstart", ({ target }) => (dragged = target.closest?.(".levels li")));
+document.addEventListener("dragover", (event) => {
+  event.preventDefault();
+  const over = event.target.closest?.(".levels li");
+  if (!dragged || !over || over === dragged || over.parentElement !== dragged.parentElement) return;
+  if (dragged.compareDocumentPosition(over) & Node.DOCUMENT_POSITION_FOLLOWING) over.after(dragged);
+  else over.before(dragged);
+});
+document.addEventListener("dragend", () => {
+  if (dragged) reordered(dragged.parentElement);
+  dragged = null;
+});
+document.addEventListener("drop", (event) => {
+  event.preventDefault();
+  if (event.dataTransfer.files.length && byId("picker")) addFiles(event.dataTransfer.files);
+});
