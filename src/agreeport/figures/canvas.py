@@ -74,7 +74,9 @@ def drawn(kind: str, content: Mapping[str, Any], size: tuple[float, float], form
 
 
 def wrapped(label: str, width: int, lines: int = 3) -> str:
+    """A label that is too long loses its middle, as labels tend to differ at their ends."""
     pieces = textwrap.wrap(label, width) or [""]
     if len(pieces) > lines:
-        pieces[lines - 1 :] = [" ".join(pieces[lines - 1 :])[: width - 1].rstrip() + "…"]
+        rest, half = " ".join(pieces[lines - 1 :]), width // 2
+        pieces[lines - 1 :] = [f"{rest[: half - 1].rstrip()}…{rest[-half:].lstrip()}"]
     return "\n".join(pieces)

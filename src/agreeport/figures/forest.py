@@ -20,7 +20,7 @@ def forest(axes: Axes, estimates: Sequence[Estimate], labels: Sequence[str], x_l
         axes.plot(each.estimate or 0, row, "s", color="black", markersize=4.5 if rows < 25 else 3.2, clip_on=False)
     axes.set_yticks(
         range(rows),
-        [wrapped(label, 38, 2 if rows <= 18 else 1) for label in labels],
+        [wrapped(label, 46, 2 if rows <= 18 else 1) for label in labels],
         fontsize=9 if rows < 12 else SMALL,
     )
     axes.tick_params(axis="y", length=0)
@@ -35,7 +35,7 @@ def forest(axes: Axes, estimates: Sequence[Estimate], labels: Sequence[str], x_l
         ]
         for place, (_, low, high) in enumerate(reversed(bands)):
             axes.axvspan(low, high, color="0.88" if place % 2 == 0 else "0.97", linewidth=0, zorder=0)
-        inches = (6.2 - 0.062 * min(max(map(len, labels)), 38)) / (1 - left)
+        inches = (6.2 - 0.062 * min(max(map(len, labels)), 46)) / (1 - left)
         tight = any((high - low) * inches < 0.058 * max(map(len, label.split())) for label, low, high in bands)
         top = axes.secondary_xaxis("top")
         names = [label.title().replace(" To ", " to\u00a0").replace(" ", "\n") for label, _, _ in bands]

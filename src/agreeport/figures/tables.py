@@ -14,16 +14,15 @@ Table = Sequence[Sequence[int]]
 def _label_axes(
     axes: Axes, across: Sequence[float], down: Sequence[float], levels: Sequence[str], crowded: bool
 ) -> None:
-    k, longest = len(levels), max(map(len, levels))
-    size, lines = (SMALL, 2) if k > 5 or longest > 12 else (10, 3)
-    lines = 1 if k > 12 else lines
-    fits = (
-        not crowded and max(len(word) for level in levels for word in level.split()) <= 48 // k and longest <= 140 // k
-    )
-    below = [wrapped(level, max(48 // k, 3)) if fits or longest < 3 else wrapped(level, 24, lines) for level in levels]
-    slant = {} if fits or longest < 3 else {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(across, below, fontsize=size, **slant)  # type: ignore[arg-type]
-    axes.set_yticks(down, [wrapped(level, 24, lines) for level in levels], fontsize=size)
+    """Labels that do not fit below the columns are numbered, and spelled out beside the rows only."""
+    k, longest, room = len(levels), max(map(len, levels)), max(52 // len(levels), 2)
+    size = SMALL if k > 5 or longest > 12 else 10
+    fits = longest < 3 or (not crowded and all(len(word) <= room for level in levels for word in level.split()))
+    fits = fits and longest <= 2.5 * room
+    below = [wrapped(level, room) if fits else str(place) for place, level in enumerate(levels, 1)]
+    beside = [level if fits else f"({place}) {level}" for place, level in enumerate(levels, 1)]
+    axes.set_xticks(across, below, fontsize=size)
+    axes.set_yticks(down, [wrapped(level, 32, 1 if k > 12 else 2 if k > 4 else 3) for level in beside], fontsize=size)
     axes.tick_params(length=0)
 
 

@@ -168,7 +168,7 @@ def _as_found(values: Values, categories: Categories, told: Told) -> Coded:
             )
         if not told.scale:
             _refuse_misspelling(values, labels)
-    order = order or Order(values.declared.order or tuple(sorted(labels, key=_other_last)), "none")
+    order = order or Order(values.declared.order or tuple(sorted(labels, key=_display_order)), "none")
     if ordinal and order.numbers:
         order = _with_unused_steps(values, order)
     elif not ordinal and not values.declared.order:
@@ -188,8 +188,9 @@ def _as_found(values: Values, categories: Categories, told: Told) -> Coded:
     )
 
 
-def _other_last(label: str) -> tuple[bool, list[tuple[int, str]]]:
-    return fold(label) == "other", natural(label)
+def _display_order(label: str) -> tuple[bool, bool, list[tuple[int, str]]]:
+    """For unordered categories: yes before no, and other at the end."""
+    return fold(label) == "other", fold(label) not in ("yes", "y", "true", "present", "positive"), natural(label)
 
 
 def _refuse_misspelling(values: Values, labels: Sequence[str]) -> None:

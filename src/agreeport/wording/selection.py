@@ -74,6 +74,7 @@ class Shows:
     further: list[Estimate]
     tests: list[str]
     further_in: str = "further"
+    further_rows: list[Estimate] = field(default_factory=list)
     weightings: list[Estimate] = field(default_factory=list)
     icc: list[Estimate] = field(default_factory=list)
     errors: list[Estimate] = field(default_factory=list)
@@ -98,6 +99,7 @@ def shows(items: Sequence[Item]) -> Shows:
         further,
         tests if len(tests) > 3 else [],
         "further" if weightings or is_icc(lead.family) else "agreement",
+        [*further, *(item.estimates[name] for name in further_ids(item) if name not in item.requested)],
         weightings,
         icc=[each for each in estimates if is_icc(each.family)],
         errors=[each for each in estimates if each.family in IN_UNITS and not each.undefined],
@@ -109,7 +111,7 @@ def shows(items: Sequence[Item]) -> Shows:
 
 @dataclass(frozen=True)
 class Forest:
-    """Like coefficients of items, groups or pairs; in several parts if they overfill a page."""
+    """Coefficients of one family, for items, groups or pairs; in several parts if they overfill a page."""
 
     of: str
     rows: Sequence[Any]
@@ -127,7 +129,7 @@ def forests(items: Sequence[Item]) -> list[Forest]:
         rows = [(of, row, row.estimate) for of, own in (("groups", items[0].groups), ("pairs", pairs)) for row in own]  # type: ignore[misc]
     for of, row, estimate in rows:
         if not estimate.undefined:
-            sets.setdefault((of, estimate.id), []).append((row, estimate))
+            sets.setdefault((of, estimate.family), []).append((row, estimate))
     found = []
     for (of, _), members in sets.items():
         parts = math.ceil(len(members) / _MOST_IN_A_FOREST)

@@ -83,7 +83,8 @@ def _table(table: Table, page: Page) -> Iterator[str]:
             rules = f";border-top:{_RULE}" * (place == 0)
             rules += f";border-bottom:{_RULE}" * (bool(cell.runs) or place + cell.rowspan == len(table.head))
             style = f"{base};text-align:center;vertical-align:bottom{rules}"
-            yield f'<th scope="col{"group" * (cell.colspan > 1)}"{_spans(cell)} style="{style}">{inline(cell.runs)}</th>'
+            scope = "colgroup" if cell.colspan > 1 else "col"
+            yield f'<th scope="{scope}"{_spans(cell)} style="{style}">{inline(cell.runs)}</th>'
         yield "</tr>"
     yield "</thead>\n<tbody>"
     for place, row in enumerate(table.body):

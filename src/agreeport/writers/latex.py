@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from agreeport.document.layout import PADDING, Layout, lay_out, split_number
 from agreeport.document.model import Block, Cell, Document, Figure, Page, Paragraph, Run, Runs, Table
@@ -53,8 +54,8 @@ _ESCAPES = str.maketrans(
     }
 )
 _BEYOND_PDFLATEX = re.compile("[^\x00-\u0125\u0128-\u0131\u0139-\u013e\u0141-\u0148\u014c-\u0165\u0168-\u017e–—‘’“”…€]")
-_FONTS = {"Times New Roman": ("tgtermes", "Termes"), "Georgia": ("tgpagella", "Pagella")}
-_SANS = ("tgheros", "Heros")
+_FONTS = {"Times New Roman": ("mathptmx", "Termes"), "Georgia": ("mathpazo", "Pagella")}
+_SANS = ("helvet", "Heros")
 _FALLBACK_FONTS = ("DejaVu Serif", "Noto Serif CJK JP", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
 _SHORT_TABLE = 20
 
@@ -93,7 +94,7 @@ def _preamble(page: Page, wide_script: bool) -> Iterator[str]:
 
 def escaped(text: str) -> str:
     # Doubled dashes and commas would be joined into one character.
-    return re.sub(r"([-,])(?=\1)", r"\1{}", text.translate(_ESCAPES))
+    return re.sub(r"([-,])(?=\1)", r"\1\\kern0pt{}", text.translate(_ESCAPES))
 
 
 def inline(runs: Runs) -> str:
@@ -131,7 +132,7 @@ def _block(block: Block, page: Page, attach: Attach | None) -> str:
     label = f"\\label{{{kind}:{re.sub(r'[^A-Za-z0-9-]', '', block.id)}}}"
     counter = "" if block.series else f"\\setcounter{{{kind}}}{{{block.number - 1}}}\\refstepcounter{{{kind}}}{label}"
     above = f"\\noindent{counter}\\textbf{{{escaped(block.label)}}}\\par\\nopagebreak\n"
-    above += f"\\noindent\\textit{{{inline(block.title)}}}\\par\\nopagebreak\n"
+    above += f"\\noindent\\textit{{{inline(block.title)}}}\\par\\nopagebreak\\medskip\n"
     below = "".join(f"\\noindent {inline(note)}\\par\n" for note in block.notes)
     if isinstance(block, Figure):
         if attach is None:
@@ -140,7 +141,7 @@ def _block(block: Block, page: Page, attach: Attach | None) -> str:
         image = f"\\noindent\\includegraphics[width={block.picture.width:.2f}in]{{{name}}}"
         return start + _unbroken(f"{above}{image}\\par\n{below}")
     layout, long = lay_out(block, page), len(block.body) > _SHORT_TABLE
-    whole = above + "\n".join(_table(block, layout, long)) + "\n" + ("" if long else "\\par\\smallskip\n") + below
+    whole = above + "\n".join(_table(block, layout, long)) + "\n" + ("" if long else "\\par\\medskip\n") + below
     # longtable steps the counter too.
     whole = f"\\bigskip\n{whole}\\addtocounter{{table}}{{-1}}\\bigskip" if long else _unbroken(whole)
     return f"\\begin{{landscape}}\n{whole}\n\\end{{landscape}}" if layout.landscape else start + whole
@@ -189,7 +190,8 @@ def _aligned(cell: Cell, layout: Layout) -> str:
     column = layout.columns[cell.column]
     if column.align != "decimal" or not (number := split_number(cell)):
         return inline(cell.runs)
-    (before, after), (widest_before, widest_after) = map(escaped, number), map(escaped, column.widest)
+    before, after = (_run(replace(cell.runs[0], text=text)) for text in number)
+    widest_before, widest_after = map(escaped, column.widest)
     marks = inline(tuple(run for run in cell.runs if run.script == "sup"))
     return (
         f"\\leavevmode\\phantom{{{widest_before}}}\\llap{{{before}}}\\rlap{{{after}{marks}}}\\phantom{{{widest_after}}}"

@@ -1,6 +1,7 @@
 """PDF through typst. Every piece of text goes in as a string literal, so none is read as markup."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from agreeport.document.layout import PADDING, Layout, lay_out, split_number
 from agreeport.document.model import Block, Cell, Document, Figure, Page, Paragraph, Run, Runs, Table
@@ -83,7 +84,8 @@ def _block(block: Block, page: Page) -> str:
 def _table(table: Table, layout: Layout) -> Iterator[str]:
     columns = "".join(f"{column.width:.1f}fr," for column in layout.columns)
     yield f"#block[#set text(size: {layout.font_size}pt)\n#set par(leading: 0.25em)"
-    yield f"#table(columns: ({columns}), stroke: none, inset: (x: {PADDING}pt, y: 4pt), table.header(table.hline({_RULE}),"
+    yield f"#table(columns: ({columns}), stroke: none, inset: (x: {PADDING}pt, y: 4pt),"
+    yield f"table.header(table.hline({_RULE}),"
     for place, row in enumerate(table.head):
         for cell in row.cells:
             spans = f"colspan: {cell.colspan}, rowspan: {cell.rowspan}"
@@ -99,10 +101,12 @@ def _cell(cell: Cell, layout: Layout) -> str:
     column, content = layout.columns[cell.column], _inline(cell.runs)
     if column.align == "decimal" and (number := split_number(cell)):
         marks = _inline(tuple(run for run in cell.runs if run.script == "sup"))
-        before, after = (f"measure({_string(text)}).width" for text in column.widest)
+        before, after = (_run(replace(cell.runs[0], text=text)) for text in number)
+        left, right = (f"measure({_string(text)}).width" for text in column.widest)
+        # The inner boxes are roomy, so that bold digits and note letters overhang and do not wrap.
         content = (
-            f"#context [#box(width: {before}, align(right, {_string(number[0])}))"
-            f"#box(width: {after}, align(left, box(width: 4em)[#text({_string(number[1])}){marks}]))]"
+            f"#context [#box(width: {left}, align(right, box(width: 8em)[{before}]))"
+            f"#box(width: {right}, align(left, box(width: 4em)[{after}{marks}]))]"
         )
     align = "left" if column.align == "left" and cell.colspan == 1 else "center"
     return f"table.cell(colspan: {cell.colspan}, align: {align})[{content}],"

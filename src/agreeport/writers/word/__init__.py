@@ -15,7 +15,7 @@ from agreeport.document.layout import lay_out
 from agreeport.document.model import Document, Page, Table
 from agreeport.writers import Attach
 from agreeport.writers.word.body import BodyWriter
-from agreeport.writers.word.styles import style_sheet
+from agreeport.writers.word.styles import font_table, style_sheet, theme
 from agreeport.writers.word.xml import NAMESPACES, field, parse, text_run, twips
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
@@ -44,6 +44,8 @@ def write(document: Document, attach: Attach | None = None) -> bytes:
     )
     add(part, "/word/styles.xml", CONTENT_TYPE.WML_STYLES, RELATIONSHIP_TYPE.STYLES, style_sheet(page))
     add(part, "/word/settings.xml", CONTENT_TYPE.WML_SETTINGS, RELATIONSHIP_TYPE.SETTINGS, _SETTINGS)
+    add(part, "/word/fontTable.xml", CONTENT_TYPE.WML_FONT_TABLE, RELATIONSHIP_TYPE.FONT_TABLE, font_table(page))
+    add(part, "/word/theme/theme1.xml", CONTENT_TYPE.OFC_THEME, RELATIONSHIP_TYPE.THEME, theme(page))
     headers: dict[bool, str] = {}
 
     def section(landscape: bool) -> Any:

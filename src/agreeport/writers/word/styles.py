@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from docx.oxml.ns import nsdecls
+
 from agreeport.document.layout import PADDING
 from agreeport.document.model import Page
 from agreeport.writers.word.xml import NAMESPACES, twips
@@ -71,4 +73,24 @@ def style_sheet(page: Page) -> str:
         f'<w:tblPr><w:tblInd w:w="0" w:type="dxa"/>{CELL_MARGINS}</w:tblPr></w:style>'
         + "".join(style.xml(style_id, "Normal") for style_id, style in STYLES.items())
         + "</w:styles>"
+    )
+
+
+def font_table(page: Page) -> str:
+    return f'<w:fonts {NAMESPACES}><w:font w:name="{page.font}"/></w:fonts>'
+
+
+def theme(page: Page) -> str:
+    """The least that Word requires of one: black on white, in the page's font."""
+    slots = ("dk1", "lt1", "dk2", "lt2", *(f"accent{i}" for i in range(1, 7)), "hlink", "folHlink")
+    colours = "".join(f'<a:{s}><a:srgbClr val="{"FFFFFF" if s[:2] == "lt" else "000000"}"/></a:{s}>' for s in slots)
+    font = f'<a:latin typeface="{page.font}"/><a:ea typeface=""/><a:cs typeface=""/>'
+    fill = '<a:solidFill><a:schemeClr val="phClr"/></a:solidFill>'
+    return (
+        f'<a:theme {nsdecls("a")} name="APA"><a:themeElements><a:clrScheme name="APA">{colours}</a:clrScheme>'
+        f'<a:fontScheme name="APA"><a:majorFont>{font}</a:majorFont><a:minorFont>{font}</a:minorFont></a:fontScheme>'
+        f'<a:fmtScheme name="APA"><a:fillStyleLst>{fill * 3}</a:fillStyleLst>'
+        f"<a:lnStyleLst>{f'<a:ln>{fill}</a:ln>' * 3}</a:lnStyleLst>"
+        f"<a:effectStyleLst>{'<a:effectStyle><a:effectLst/></a:effectStyle>' * 3}</a:effectStyleLst>"
+        f"<a:bgFillStyleLst>{fill * 3}</a:bgFillStyleLst></a:fmtScheme></a:themeElements></a:theme>"
     )

@@ -1,0 +1,124 @@
+"""Simulated studies that strain the prose, each as (data, options)."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+EXAMPLE_NAMES = ("severity", "interactions", "diagnoses", "knee_flexion")
+SEVERITY = [[22, 6, 2, 0], [5, 29, 5, 1], [1, 6, 19, 4], [0, 1, 5, 14]]
+LEVELS = ["none", "mild", "moderate", "severe"]
+CLINIC = {"rater_noun": "clinician", "case_noun": "patient", "rated": "severity"}
+AWKWARD = ["*", "a|b", "<5", "{{x}}", "$a_b$ & #1", "軽度 да", "\\n [x](y)", "`q` \"r\" 's' -- 5%"]
+
+
+def rows_of(table, levels=None):
+    """A count table as a frame with a row for each case."""
+    table = np.asarray(table)
+    levels = np.array(levels or range(1, len(table) + 1), dtype=object)
+    cells = np.repeat(np.argwhere(table >= 0), table.ravel(), axis=0)
+    return pd.DataFrame({"rater_a": levels[cells[:, 0]], "rater_b": levels[cells[:, 1]]})
+
+
+def panel(cases=40, raters=4, categories=3, noise=0.5, missing=0.0, seed=1):
+    """Codes 1 to k as floats, with NaN for missing. `noise` may differ by rater."""
+    generator = np.random.RandomState(seed)  # its stream never changes between NumPy's versions
+    scores = generator.normal(size=(cases, 1)) + np.array(noise) * generator.normal(size=(cases, raters))
+    codes = np.searchsorted(np.linspace(-1.4, 1.4, categories + 1)[1:-1], scores) + 1.0
+    codes[generator.random(codes.shape) < missing] = np.nan
+    return codes
+
+
+def measurements(cases=30, raters=3, missing=0.0, seed=2):
+    generator = np.random.RandomState(seed)
+    values = (generator.normal(50, 10, (cases, 1)) + generator.normal(np.arange(raters), 4, (cases, raters))).round(1)
+    values[generator.random(values.shape) < missing] = np.nan
+    return values
+
+
+def many_items(count, cases=60, raters=2, seed=3):
+    columns = {}
+    for item in range(count):
+        codes = panel(cases, raters, 2 + item % 2, 0.2 + item % 7 / 10, seed=seed + item)
+        labels = np.array(["no", "yes"] if item % 2 == 0 else ["low", "medium", "high"])[codes.astype(int) - 1]
+        columns |= {f"item{item + 1}_r{rater + 1}": labels[:, rater] for rater in range(raters)}
+    return pd.DataFrame(columns)
+
+
+def _table(counts, levels, /, **options):
+    return rows_of(counts, levels), options
+
+
+def _with_gaps():
+    frame = rows_of(SEVERITY, LEVELS)
+    frame.iloc[[3, 50, 90], 0] = None
+    frame.iloc[[50, 51], 1] = None
+    return frame
+
+
+def _sites(sites):
+    frame = pd.DataFrame(panel(90, 2, 3, seed=5), columns=["r1", "r2"])
+    return frame.assign(site=np.resize(sites, 90), patient=np.arange(90) // 3)
+
+
+def _mixed_items():
+    frame = many_items(4)
+    frame["rare_r1"], frame["rare_r2"] = "no", "no"
+    frame[["age_years_r1", "age_years_r2"]] = measurements(60, 2)
+    frame.loc[:9, "item1_r1"] = None
+    return frame
+
+
+YES_NO = ["yes", "no"]
+SCENARIOS = {
+    "no disagreements": _table(np.diag([12, 15, 9, 4]), LEVELS, **CLINIC),
+    "one disagreement": _table([[12, 1, 0], [0, 15, 0], [0, 0, 9]], LEVELS[:3]),
+    "perfect agreement": _table([[10, 0], [0, 10]], YES_NO),
+    "below chance": _table([[5, 20], [18, 7]], YES_NO),
+    "one category": _table([[25]], ["absent"]),
+    "constant rater": _table([[32, 0], [8, 0]], YES_NO, **CLINIC),
+    "two categories": _table([[40, 9], [6, 45]], YES_NO, weights="linear", rater_noun="coders", case_noun="studies"),
+    "ten categories": (panel(150, 2, 10, 0.45), {"scale": "ordinal"}),
+    "dropped cases": (_with_gaps(), CLINIC),
+    "fewer than 30 cases": _table([[6, 1, 0], [2, 7, 1], [0, 1, 4]], LEVELS[:3], case_noun="child"),
+    "a rater who runs high": _table([[20, 12, 2], [1, 25, 14], [0, 2, 24]], LEVELS[:3], **CLINIC),
+    "an interval across three bands": _table([[12, 4], [3, 13]], YES_NO),
+    "weighted below unweighted": _table([[15, 0, 6], [1, 20, 0], [7, 0, 12]], LEVELS[:3]),
+    "one rater on two occasions": _table(SEVERITY, LEVELS, intrarater=True, independent=True, **CLINIC),
+    "the author's facts": _table(
+        SEVERITY,
+        LEVELS,
+        independent=True,
+        blinded_to="the diagnosis",
+        training="both had 10 hours of training",
+        sampling="Patients were consecutive referrals.",
+        weights_chosen="before",
+        weights="radical",
+        confidence=0.9,
+        benchmarks="mchugh",
+        minimum=0.5,
+        **CLINIC,
+    ),
+    "custom weights": _table(
+        [[88, 14, 18], [10, 40, 10], [2, 6, 12]], ["a", "b", "c"], levels="a,b,c", weights=[[0, 1, 3], [1, 0, 6], [3, 6, 0]]
+    ),
+    "paradox": _table([[80, 10], [5, 5]], ["negative", "positive"]),
+    "biased nominal": _table([[20, 15, 2], [1, 25, 3], [0, 2, 24]], ["cat", "dog", "fox"]),
+    "everything for two raters": _table(SEVERITY, LEVELS, statistics="all", appendix="working,grras", **CLINIC),
+    "panel with one rater out of line": (panel(60, 4, 3, [0.2, 0.2, 0.2, 1.5]), {}),
+    "ordinal panel with gaps": (panel(50, 5, 4, 0.4, 0.3), {"scale": "ordinal", "statistics": "gwet_ac2,kendall_w,icc_1_1"}),
+    "counts per category": (np.array([[3, 0, 1], [0, 4, 0], [2, 2, 0], [0, 1, 3]] * 9), {"layout": "counts", "levels": "a,b,c", "scale": "nominal"}),
+    "three raters measure": (measurements(), {"statistics": "icc", "appendix": "working"}),
+    "few complete measurements": (measurements(60, 6, 0.5), {}),
+    "by site": (_sites(["North", "South", "West"]).drop(columns="patient"), {"by": "site", "scale": "ordinal"}),
+    "clusters": (_sites(["North"]).drop(columns="site"), {"cluster": "patient", "case_noun": "lesion", "draws": 400}),
+    "two models against a human": (
+        pd.DataFrame(panel(120, 3, 3, [0.2, 0.3, 0.5]), columns=["human", "model_a", "model_b"]),
+        {"raters": "human,model_a,model_b", "reference": "human", "draws": 400},
+    ),
+    "mixed items": (_mixed_items(), {"appendix": "cross-tables"}),
+    "questions about many items": (many_items(4, raters=3), {"statistics": "alpha,categories,raters", "minimum": 0.4}),
+    "bias in many items": (many_items(4), {"statistics": "bias", "benchmarks": "cicchetti"}),
+}
