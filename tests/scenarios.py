@@ -102,14 +102,23 @@ SCENARIOS = {
         **CLINIC,
     ),
     "custom weights": _table(
-        [[88, 14, 18], [10, 40, 10], [2, 6, 12]], ["a", "b", "c"], levels="a,b,c", weights=[[0, 1, 3], [1, 0, 6], [3, 6, 0]]
+        [[88, 14, 18], [10, 40, 10], [2, 6, 12]],
+        ["a", "b", "c"],
+        levels="a,b,c",
+        weights=[[0, 1, 3], [1, 0, 6], [3, 6, 0]],
     ),
     "paradox": _table([[80, 10], [5, 5]], ["negative", "positive"]),
     "biased nominal": _table([[20, 15, 2], [1, 25, 3], [0, 2, 24]], ["cat", "dog", "fox"]),
     "everything for two raters": _table(SEVERITY, LEVELS, statistics="all", appendix="working,grras", **CLINIC),
     "panel with one rater out of line": (panel(60, 4, 3, [0.2, 0.2, 0.2, 1.5]), {}),
-    "ordinal panel with gaps": (panel(50, 5, 4, 0.4, 0.3), {"scale": "ordinal", "statistics": "gwet_ac2,kendall_w,icc_1_1"}),
-    "counts per category": (np.array([[3, 0, 1], [0, 4, 0], [2, 2, 0], [0, 1, 3]] * 9), {"layout": "counts", "levels": "a,b,c", "scale": "nominal"}),
+    "ordinal panel with gaps": (
+        panel(50, 5, 4, 0.4, 0.3),
+        {"scale": "ordinal", "statistics": "gwet_ac2,kendall_w,icc_1_1"},
+    ),
+    "counts per category": (
+        np.array([[3, 0, 1], [0, 4, 0], [2, 2, 0], [0, 1, 3]] * 9),
+        {"layout": "counts", "levels": "a,b,c", "scale": "nominal"},
+    ),
     "three raters measure": (measurements(), {"statistics": "icc", "appendix": "working"}),
     "few complete measurements": (measurements(60, 6, 0.5), {}),
     "by site": (_sites(["North", "South", "West"]).drop(columns="patient"), {"by": "site", "scale": "ordinal"}),

@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -69,7 +68,7 @@ class Job:
 
     @cached_property
     def summary(self) -> Summary:
-        return self._saved or replace(summarise(self.dataset, self.options), inputs=self.inputs)
+        return self._saved or summarise(self.dataset, self.options, self.inputs)
 
 
 def _all_weights(options: Any) -> list[str | os.PathLike[str]]:

@@ -8,10 +8,10 @@ from agreeport.progress import tracked
 from agreeport.ratings import Dataset
 from agreeport.summary import Settings, Summary
 
-_WORDING = in_groups("Wording")
+_WORDING = {name: getattr(DEFAULTS, name) for name in in_groups("Wording")}
 
 
-def summarise(dataset: Dataset, options: Options) -> Summary:
+def summarise(dataset: Dataset, options: Options, inputs: tuple[str, ...] = ()) -> Summary:
     work = list(zip(dataset.items, requests_for(dataset.items, options), strict=True))
     items = tuple(summarise_item(ratings, request, options) for ratings, request in tracked(work, "items"))
     if all(item.n_paired < 2 for item in items):
@@ -32,9 +32,9 @@ def summarise(dataset: Dataset, options: Options) -> Summary:
         by=cases.group.name if cases.group else None,
         reference=compared,
     )
-    return Summary(items, settings, wording_of(options), dataset.notices)
+    return Summary(items, settings, wording_of(options), dataset.notices, inputs=inputs)
 
 
 def wording_of(options: Options) -> dict[str, object]:
     """The nouns, names and facts that the user gave, which a saved summary keeps."""
-    return {name: value for name in _WORDING if (value := getattr(options, name)) != getattr(DEFAULTS, name)}
+    return {name: value for name, default in _WORDING.items() if (value := getattr(options, name)) != default}

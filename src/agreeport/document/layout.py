@@ -86,7 +86,12 @@ def lay_out(table: Table, page: Page, text_width: float | None = None) -> Layout
             columns[cell.column].append(cell)
     needs = [_needs(*each) for each in zip(body, head, strict=True)]
     stretch = _WIDTH_TO_TIMES.get(page.font, _ARIAL_TO_TIMES)
-    tries = [(False, page.font_size), (False, 11), (False, 10), (not text_width, 10 if len(table.body) > 12 else page.font_size)]
+    tries = [
+        (False, page.font_size),
+        (False, 11),
+        (False, 10),
+        (not text_width, 10 if len(table.body) > 12 else page.font_size),
+    ]
     for landscape, size in [*tries, *((not text_width, size) for size in (10, 9, 8))]:
         room = text_width or page.text_width(landscape)
         least, most = ([need[i] * size * stretch + 2 * PADDING for need in needs] for i in (0, 1))

@@ -31,7 +31,8 @@ def _compute(function: str, *arrays: Any) -> Any:
 
 class _PackedArrow(Packed):
     def __iter__(self) -> Iterator[str]:
-        return map(cell_text, self.array.to_pylist())
+        values = self.array.to_pylist()
+        return iter(values) if pa.types.is_string(self.array.type) else map(cell_text, values)
 
     def take(self, indices: Ints) -> Packed:
         if len(indices) == 1:

@@ -12,7 +12,7 @@ from agreeport.options import Options
 from agreeport.ratings import MISSING, Cases, Factor, Floats, Ints
 from agreeport.reading.numbers import numbers_of, parser_for
 from agreeport.reading.roles import is_distinct
-from agreeport.reading.sheet import Column, Sheet
+from agreeport.reading.sheet import Column, PackedNumbers, Sheet
 
 _MANY_NAMES = 100_000  # past this, distinct identifiers are taken as they are spelled
 
@@ -30,15 +30,22 @@ def combine(factors: Sequence[Factor]) -> tuple[Ints, int]:
     """One code for each distinct combination, and how many there are."""
     codes, size = np.zeros(len(factors[0].codes), dtype=np.int64), 1
     for factor in factors:
-        distinct, codes = np.unique(codes * (len(factor.labels) + 1) + factor.codes, return_inverse=True)
-        size = len(distinct)
+        codes, size = codes * (len(factor.labels) + 1) + factor.codes + 1, size * (len(factor.labels) + 1)
+        if size <= 4 * len(codes):  # few enough possibilities to tick off, which beats sorting
+            in_use = np.bincount(codes, minlength=size) > 0
+            codes, size = (np.cumsum(in_use) - 1)[codes], int(in_use.sum())
+        else:
+            distinct, codes = np.unique(codes, return_inverse=True)
+            size = len(distinct)
     return codes, size
 
 
 def tell_rows_apart(columns: Sequence[Column]) -> bool:
     if any(is_distinct(column) and len(column.values) > _MANY_NAMES for column in columns):
         return True
-    return bool(columns) and combine([column.factor() for column in columns])[1] == len(columns[0].codes)
+    if any(len(column.names.labels) == len(column.codes) for column in columns if is_distinct(column)):
+        return True
+    return bool(columns) and combine([column.names for column in columns])[1] == len(columns[0].codes)
 
 
 def filled_down(sheet: Sheet, names: Sequence[str]) -> Sheet:
@@ -86,7 +93,7 @@ def key_rows(
             sheet = sheet.take(~blank)
 
     own = [sheet.column(name, "case") for name in key if name not in extra.values()]
-    further = {option: sheet.column(name, option).factor(in_order=True) for option, name in extra.items()}
+    further = {option: sheet.column(name, option).sorted_names() for option, name in extra.items()}
     group = further.get("by")
     if group:
         limits.enforce(len(group.labels), limits.GROUPS, f"groups in '{group.name}'", "Is it the right column?", "by")
@@ -95,26 +102,27 @@ def key_rows(
         cases = replace(cases, frequencies=counts_in(sheet.column(options.count, "count"), sheet))
     if not own or options.count or (rows_are_cases and not group and tell_rows_apart(own)):
         keys = [Factor(column.name, column.values, column.codes) for column in own]
-        lines = [] if own else [Factor("Row", _Lines(sheet), np.arange(len(sheet), dtype=np.int32))]
+        lines = [] if own else [row_numbers(sheet)]
         return Keyed(sheet, replace(cases, keys=(*further.values(), *keys, *lines)), None)
-    return _merged(sheet, cases, [column.factor() for column in own], list(further.values()))
+    return _merged(sheet, cases, [column.names for column in own], list(further.values()))
 
 
-class _Lines(Sequence[str]):
-    def __init__(self, sheet: Sheet) -> None:
-        self._lines = sheet.lines
-
-    def __len__(self) -> int:
-        return len(self._lines)
-
-    def __getitem__(self, index: int) -> str:  # type: ignore[override]
-        return str(self._lines[index])
+def row_numbers(sheet: Sheet) -> Factor:
+    """What names a case that has no identifier."""
+    rows = np.arange(len(sheet), dtype=np.int32)
+    return Factor(
+        "Row", PackedNumbers(rows + sheet.lines.start if isinstance(sheet.lines, range) else sheet.lines), rows
+    )
 
 
 def _merged(sheet: Sheet, cases: Cases, own: list[Factor], further: list[Factor]) -> Keyed:
     # A row without a name is a case of its own.
     nameless = np.all([factor.codes == MISSING for factor in own], axis=0)
-    alone = [Factor("", range(len(sheet) + 1), np.cumsum(nameless) * nameless)] if nameless.any() else []  # type: ignore[arg-type]
+    alone = (
+        [replace(row_numbers(sheet), codes=np.where(nameless, np.arange(len(sheet)), MISSING))]
+        if nameless.any()
+        else []
+    )
     of_row, size = combine([*further, *own, *alone])
     first = np.empty(size, dtype=np.intp)
     first[of_row[::-1]] = np.arange(len(of_row))[::-1]

@@ -66,6 +66,8 @@ def _short_forms(spellings: dict[Key, list[str]]) -> dict[Key, Key]:
 
 def _label(key: Key, texts: list[str], values: Values) -> str:
     """The commonest full spelling, so that the order of rows makes no difference."""
+    if len(texts) == 1 and texts[0].isalnum() and texts[0].isascii():
+        return texts[0]
     if isinstance(key, float):
         shortest = min((clean(text) for text in texts), key=lambda text: (len(text), text))
         return str(int(key)) if key.is_integer() and "." in shortest.replace(",", ".") else shortest

@@ -12,7 +12,7 @@ from agreeport.reading.files import File, decode
 from agreeport.reading.framing import HEAD_ROWS, find_header, framed, sheet_from_rows
 from agreeport.reading.sheet import Sheet
 
-LARGE_BYTES = 2_000_000
+LARGE_BYTES = 1_500_000
 _HEAD_BYTES = 500_000
 _SEPARATORS = "\t;,| "
 

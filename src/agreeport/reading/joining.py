@@ -121,7 +121,7 @@ def _proof_of_order(sheets: Sequence[Sheet], whole: Sheet, names: list[str]) -> 
     size = len(sheets[0])
     if all(len(sheet) == size for sheet in sheets):
         roles = dict(zip((column.name for column in whole.columns), roles_of(whole), strict=True))
-        factors = [found[0].factor() for name in names if (found := whole.find(name))]
+        factors = [found[0].names for name in names if (found := whole.find(name))]
         same = [each for each in factors if (each.codes.reshape(-1, size) == each.codes[:size]).all()]
         same = [each for each in same if roles[each.name] != "ratings" or len(each.labels) > max(0.5 * size, 10)]
         if same and combine(same)[1] >= 0.9 * size:

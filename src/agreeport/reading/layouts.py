@@ -15,7 +15,7 @@ from agreeport.reading.roles import is_distinct, share_values
 from agreeport.reading.sheet import Sheet
 from agreeport.reading.text import header_key, words
 from agreeport.reading.vocabulary import HEADERS
-from agreeport.reading.wide import arrange_wide
+from agreeport.reading.wide import arrange_array, arrange_wide
 
 _IDENTIFYING = {(word,) for word in HEADERS["case"] | HEADERS["identifier"]}
 _ARRANGERS = {
@@ -39,18 +39,11 @@ def arrange(sheets: Sequence[Sheet], options: Options) -> Arrangement:
             choices=("table", "wide"),
         )
     if sheet.in_memory and options.layout in (None, "wide", "raters-in-rows"):
-        return arrange_wide(_named(sheet, options), options)
+        return arrange_array(sheet, options)
     layout = options.layout or _recognise(sheet, options)
     if not options.layout and layout == "wide" and not options.count and (count := _count_column(sheet, options)):
         options = replace(options, count=count)
     return _ARRANGERS[layout](sheet, options)
-
-
-def _named(sheet: Sheet, options: Options) -> Sheet:
-    """An array has no headers for --raters to pick from, so there the option names its columns."""
-    if len(options.raters) != len(sheet.columns) or all(sheet.find(name) for name in options.raters):
-        return sheet
-    return replace(sheet, columns=tuple(replace(c, name=n) for c, n in zip(sheet.columns, options.raters, strict=True)))
 
 
 def _holds_several_raters(sheet: Sheet, options: Options) -> bool:

@@ -112,7 +112,7 @@ def _key(sheet: Sheet, spare: list[tuple[Column, Role]], given: list[str]) -> li
 def _only_raters(sheet: Sheet, who: str, options: Options) -> Sheet:
     if not options.raters:
         return sheet
-    raters = sheet.column(who, "rater_column").factor()
+    raters = sheet.column(who, "rater_column").names
     codes = {identity(label): code for code, label in enumerate(raters.labels)}
     for name in options.raters:
         if identity(name) not in codes:
@@ -134,7 +134,8 @@ def _items_in_columns(
     keyed = key_rows(sheet, key, options, required, rows_are_cases=False)
     if keyed.of_row is None:
         raise InputError("--case must name a column besides those of --cluster and --by.", option="case")
-    raters = keyed.sheet.column(who, "rater_column").factor(in_order=not raters_in_order)
+    column = keyed.sheet.column(who, "rater_column")
+    raters = column.names if raters_in_order else column.sorted_names()
     limits.enforce(len(raters.labels), limits.RATERS, f"raters in '{who}'", "Is it the right column?", "rater_column")
     cells = [Cells(rater, 0, rows) for rater, rows in _rows_by_label(raters).items()]
     if options.raters:
@@ -157,7 +158,7 @@ def _items_in_rows(
     column = sheet.column(which, "item_column")
     if (column.codes == MISSING).any():
         raise InputError(f"{sheet.place_of(column, MISSING)} is blank. Name the row's item, or delete the row.")
-    rows = _rows_by_label(column.factor())
+    rows = _rows_by_label(column.names)
     return [
         replace(_items_in_columns(sheet.take(rows[name]), rated, who, key, options, False)[0], name=name)
         for name in chosen_items(rows, options.items, sheet.source)

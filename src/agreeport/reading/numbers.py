@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from statistics import median
 
 import numpy as np
@@ -26,8 +27,12 @@ def looks_numeric(text: str) -> bool:
     return bool(_ANY_STYLE.fullmatch(text))
 
 
+@cache
 def _parser(decimal: str, grouping: str) -> Parser:
+    @lru_cache(maxsize=1024)
     def parse(text: str) -> float | None:
+        if len(text) < 16 and _PLAIN.fullmatch(text) and (decimal == "." or "." not in text):
+            return float(text)
         text = text.strip().removesuffix("%").rstrip().replace("−", "-")
         if grouping and _GROUPED[grouping].fullmatch(text):
             text = text.replace(grouping, "")
@@ -49,9 +54,9 @@ def parser_for(columns: Sequence[Column], sheet: Sheet) -> Parser:
         column for column in columns if not isinstance(column.values, Packed) or column.values.numbers() is None
     ]
     texts = [text.strip() for column in unpacked for text in column.values]
-    marked = {mark: [text for text in texts if mark in text and looks_numeric(text)] for mark in ",."}
-    if not marked[","] and not marked["."]:
+    if not re.search("[,.]", "".join(texts)):
         return parse_plain
+    marked = {mark: [text for text in texts if mark in text and looks_numeric(text)] for mark in ",."}
     doubtful = {mark: [text for text in marked[mark] if _could_be_either(text, mark)] for mark in ",."}
     for mark, other in (",.", ".,"):
         if any(_is_decimal(text, mark) for text in marked[mark]):

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from agreeport.reading.sheet import Declared
 from agreeport.reading.text import fold, natural
@@ -30,6 +31,7 @@ class Order:
     numbers: tuple[float, ...] | None = None
 
 
+@lru_cache(maxsize=1024)
 def split_numbered(label: str) -> tuple[float, str] | None:
     """The number and the words of a label such as `2=Mostly` or `Mostly (2)`."""
     if found := _NUMBER_FIRST.fullmatch(label):
@@ -61,6 +63,8 @@ def find_order(labels: Sequence[str], numbers: Mapping[str, float], declared: De
 
 
 def _from_vocabulary(labels: Sequence[str], ranked: bool = False) -> Order | None:
+    if not labels or labels[0][:1].isdigit():
+        return None
     by_word = {fold(label).replace("_", " ").replace("-", " "): label for label in labels}
     best: list[str] | None = None
     for scale in SCALES:

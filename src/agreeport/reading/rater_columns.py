@@ -95,8 +95,6 @@ def has_rater_headers(columns: Sequence[Column], raters: Sequence[str]) -> bool:
 
 def recognised_raters(sheet: Sheet, columns: Sequence[Column], roles: Sequence[Role]) -> list[RaterColumn]:
     candidates = [column for column, role in zip(columns, roles, strict=True) if role == "ratings" and column.values]
-    if sheet.in_memory:
-        return [RaterColumn("", column.name, column) for column in columns]
     tagged = [match for column in columns if (match := _tagged(column))]
     if _share_an_item(tagged):
         taken = {id(match.column) for match in tagged}

@@ -110,7 +110,7 @@ def share_values(first: Column, second: Column) -> bool:
 def settles_the_others(column: Column, others: Sequence[Column]) -> bool:
     """Whether a column acts as a consensus: it never departs from raters who agree."""
     rows = min(len(column.codes), 5_000)
-    labels = Column.stacked("", [each.take(slice(rows)) for each in (column, *others)]).factor()
+    labels = Column.stacked("", [each.take(slice(rows)) for each in (column, *others)]).names
     own, *rest = labels.codes.reshape(-1, rows)
     agreed = np.all([(codes == rest[0]) & (codes != MISSING) for codes in rest], axis=0)
     follows = (own == rest[0]) | (own == MISSING)

@@ -67,7 +67,8 @@ def _measurements(values: Values, kind: str | None) -> Coded | None:
         return None
     read = [values.numbers(column) for column in values.columns]
     every = np.concatenate([numbers for numbers, _ in read])
-    distinct = np.unique(every[~np.isnan(every)])
+    every = np.sort(every[~np.isnan(every)])
+    distinct = every[np.diff(every, prepend=-np.inf) > 0]
     texts = [column.values[code] for column, (_, unread) in zip(values.columns, read, strict=True) for code in unread]
     if len(distinct) <= len(set(texts)) and (kind is None or texts):
         return None
@@ -171,21 +172,17 @@ def _as_found(values: Values, categories: Categories, told: Told) -> Coded:
     order = order or Order(values.declared.order or tuple(sorted(labels, key=_display_order)), "none")
     if ordinal and order.numbers:
         order = _with_unused_steps(values, order)
-    elif not ordinal and not values.declared.order:
+    elif not ordinal and not values.declared.order and len(order.levels) > len(labels):
         order = replace(order, levels=tuple(level for level in order.levels if level in labels))
-    levels = tuple(level for level in order.levels if level in labels or not values.is_missing(level))
-    index = {values.key(level): place for place, level in enumerate(levels)}
-    extra = [label for label in labels if values.key(label) not in index]
-    index |= {values.key(label): len(levels) + i for i, label in enumerate(extra)}
-    order = replace(order, levels=(*levels, *extra))
-    return _coded(
-        values,
-        categories,
-        order,
-        [index[values.key(label)] for label in labels],
-        "ordinal" if ordinal else "nominal",
-        told,
-    )
+    in_use = {values.key(label): label for label in labels}
+    listed = {values.key(level): level for level in order.levels}
+    if listed.keys() != in_use.keys():  # a file's own list may name a missing code, or lack a value
+        listed = {
+            key: level for key, level in (listed | in_use).items() if key in in_use or not values.is_missing(level)
+        }
+        order = replace(order, levels=tuple(listed.values()))
+    index = {key: place for place, key in enumerate(listed)}
+    return _coded(values, categories, order, [index[key] for key in in_use], "ordinal" if ordinal else "nominal", told)
 
 
 def _display_order(label: str) -> tuple[bool, bool, list[tuple[int, str]]]:

@@ -6,6 +6,7 @@ Cleaning then touches the distinct values of a column, never each cell.
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -16,7 +17,7 @@ from agreeport.errors import InputError, quoted, suggestion
 from agreeport.notices import Notice
 from agreeport.options import flag
 from agreeport.ratings import MISSING, Factor, Flags, Floats, Ints, code_type
-from agreeport.reading.text import cell_text, clean, header_key, identity, natural
+from agreeport.reading.text import are_distinct_identities, cell_text, clean, header_key, identity, natural
 
 
 class Packed(Sequence[str]):
@@ -115,14 +116,22 @@ class Column:
         values = self.values.take(used) if isinstance(self.values, Packed) else [self.values[i] for i in used.tolist()]
         return replace(self, values=values, codes=recode(codes, np.cumsum(in_use[:-1]) - 1, len(used)))
 
-    def factor(self, in_order: bool = False) -> Factor:
-        """The column as names, with spellings of one name merged."""
+    @cached_property
+    def names(self) -> Factor:
+        """The column as names, in order of appearance, with spellings of one name merged."""
+        if isinstance(self.values, PackedNumbers) or are_distinct_identities(self.values):
+            return Factor(self.name, self.values, self.codes)
         keys = [identity(value) for value in self.values]
         spelling = dict(zip(reversed(keys), reversed(list(self.values)), strict=True))
-        distinct = sorted(spelling, key=natural) if in_order else dict.fromkeys(keys)
-        index = {key: code for code, key in enumerate(distinct)}
+        index = {key: code for code, key in enumerate(dict.fromkeys(keys))}
         codes = recode(self.codes, [index[key] for key in keys], len(index))
         return Factor(self.name, [clean(spelling[key]) for key in index], codes)
+
+    def sorted_names(self) -> Factor:
+        labels = list(self.names.labels)
+        order = sorted(range(len(labels)), key=lambda code: natural(labels[code]))
+        codes = recode(self.names.codes, np.argsort(order), len(labels))
+        return Factor(self.name, [labels[code] for code in order], codes)
 
 
 def shared_declaration(columns: Iterable[Column]) -> Declared:

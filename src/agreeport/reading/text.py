@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ _INVISIBLE = re.compile(
 )
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_LEADING_ZEROS = re.compile(r"\|0+(?=[0-9])")
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
 
 
@@ -20,15 +22,25 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     return clean(text).casefold().replace("’", "'")
 
 
 def identity(text: str) -> str:
     """The key of a case or rater: 7, 7.0 and 007 are one, as spreadsheets turn each into the others."""
-    folded = fold(text)
+    folded = fold.__wrapped__(text)  # keys seldom repeat, and would only flush the cache
     whole = _WHOLE_NUMBER.fullmatch(folded)
     return whole[1] if whole else folded
+
+
+def are_distinct_identities(texts: Iterable[str]) -> bool:
+    """A quick proof that distinct texts need no cleaning and have distinct identities, as most keys do."""
+    whole = "|".join(texts)
+    if not (whole.isascii() and whole.isprintable()) or any(mark in whole for mark in " .,"):
+        return False
+    keys = _LEADING_ZEROS.sub("|", "|" + whole.lower()).split("|")
+    return len(set(keys[1:])) == len(keys) - 1
 
 
 def word_spans(header: str) -> list[tuple[int, int]]:
@@ -42,6 +54,7 @@ def words(header: str) -> tuple[str, ...]:
     return tuple(header[start:end].casefold() for start, end in word_spans(header))
 
 
+@lru_cache(maxsize=4096)
 def header_key(header: str) -> str:
     """Headers match regardless of case, spacing and underscores."""
     return re.sub(r"[\s_]+", "", fold(header))

@@ -104,7 +104,7 @@ class Values:
 
     def check_sentinels(self, ascending: Sequence[float]) -> None:
         """A 99 or −9 far outside the other numbers is most likely a code for no rating."""
-        if _NO_CODES in self._missing:
+        if _NO_CODES in self._missing or CELLS["sentinels"].isdisjoint(ascending):
             return
         for cut in (1, 2, 3):
             if len(ascending) <= cut:

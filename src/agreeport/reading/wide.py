@@ -1,13 +1,13 @@
 """A row for each case and a column for each rater, or for each item and rater."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from agreeport.errors import InputError, quoted
 from agreeport.notices import Notice, notice
 from agreeport.options import Options
+from agreeport.ratings import Cases
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem, chosen_items
-from agreeport.reading.cases import filled_down, key_rows, tell_rows_apart
+from agreeport.reading.cases import Keyed, filled_down, key_rows, row_numbers, tell_rows_apart
 from agreeport.reading.rater_columns import RaterColumn, is_item, named_raters, recognised_raters
 from agreeport.reading.roles import Role, roles_of
 from agreeport.reading.sheet import Column, Sheet
@@ -16,10 +16,23 @@ from agreeport.reading.text import header_key
 UNNAMED_ITEM = "rating"
 
 
+def arrange_array(sheet: Sheet, options: Options) -> Arrangement:
+    """Every column is a rater. With no headers to pick from, --raters names them."""
+    for option in ("case", "count", "cluster", "by", "rater_column", "items"):
+        if getattr(options, option):
+            raise InputError(f"An array has no column names for {option}. Pass a DataFrame.", option=option)
+    raters = options.raters or [column.name.replace("Column ", "rater ") for column in sheet.columns]
+    if len(set(raters)) != len(sheet.columns) or len(raters) < 2:
+        raise InputError(f"The data have {len(sheet.columns)} columns, and need a rater for each of two or more.")
+    keyed = Keyed(sheet, Cases(len(sheet), keys=(row_numbers(sheet),)), None)
+    cells = [Cells(rater, place) for place, rater in enumerate(raters)]
+    return Arrangement([RawItem(UNNAMED_ITEM, keyed, sheet.columns, cells)], {"layout": "wide"})
+
+
 def arrange_wide(sheet: Sheet, options: Options) -> Arrangement:
     reserved = [sheet.column(name, "case") for name in options.case]
     reserved += [sheet.column(name, each) for each in ("count", "cluster", "by") if (name := getattr(options, each))]
-    roles: Sequence[Role] = ["ratings"] * len(sheet.columns) if sheet.in_memory else roles_of(sheet)
+    roles = roles_of(sheet)
     free = {place: column for place, column in enumerate(sheet.columns) if not any(column is c for c in reserved)}
     if options.raters:
         matches = named_raters(sheet, list(free.values()), options.raters)

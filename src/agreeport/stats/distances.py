@@ -1,6 +1,6 @@
 """How far apart two ratings are. Only categories get a k × k matrix; measurements never do."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from agreeport.stats.patterns import Patterns, tally
 POWERS = {"linear": 1.0, "quadratic": 2.0, "radical": 0.5}
 
 
+@lru_cache(maxsize=64)
 def step_costs(weighting: Weighting, k: int) -> Floats:
     """The cost, from 0 to 1, of being 0, 1, ..., k − 1 steps apart."""
     steps = np.arange(k, dtype=float)
@@ -158,7 +159,14 @@ NOMINAL = Distance()
 
 
 def weighted_distance(weighting: Weighting | None, k: int) -> Distance:
-    return NOMINAL if weighting is None else Tabulated(cost_matrix(weighting, k))
+    if weighting is None:
+        return NOMINAL
+    return _named_distance(weighting, k) if weighting.credits is None else Tabulated(1 - weighting.credits)
+
+
+@lru_cache(maxsize=8)
+def _named_distance(weighting: Weighting, k: int) -> Distance:
+    return Tabulated(cost_matrix(weighting, k))
 
 
 def midranks(shares: Floats) -> Floats:

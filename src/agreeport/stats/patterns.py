@@ -133,7 +133,7 @@ def find_patterns(
     """Collapse cases that have the same ratings and tags. Each case stays apart where that would not pay."""
     m = len(by_rater)
     bases = [n_codes + 1] * m + [int(tag.max(initial=0)) + 2 for tag in tags]
-    if m > 62 or math.prod(bases) >= 2**62 or n_codes > n_cases // 2 > 1000:
+    if m > 60 or math.prod(bases) >= 2**62 or n_codes > n_cases // 2 > 1000:
         return _uncollapsed(by_rater, n_cases, n_codes, freq, tags)
 
     # A pattern is a number with one digit for each rater and tag.
@@ -141,13 +141,9 @@ def find_patterns(
     key = np.zeros(n_cases, dtype=code_type(possible))
     for own, base in zip([*by_rater, *map(RaterCodes, tags)], bases, strict=True):
         key *= base
-        key[own.cases] += own.codes
-        key[own.cases] += 1
+        key[own.cases] += own.codes + 1
     keys, totals = _count(key, possible, freq)
-    digits = np.empty((len(keys), len(bases)), dtype=np.intp)
-    for place in reversed(range(len(bases))):
-        keys, digits[:, place] = np.divmod(keys, bases[place])
-    digits -= 1
+    digits = np.array(np.unravel_index(keys, bases)).T - 1
     return Patterns.from_grid(digits[:, :m], totals, n_codes, tuple(digits[:, m:].T))
 
 

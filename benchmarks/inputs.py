@@ -1,0 +1,54 @@
+"""Simulated ratings files for the benchmarks."""
+
+import numpy as np
+import pandas as pd
+
+LEVELS = np.array(["none", "mild", "moderate", "severe"])
+
+
+def codes(cases, raters=2, categories=4, seed=0):
+    generator = np.random.default_rng(seed)
+    scores = generator.normal(size=(cases, 1)) + 0.5 * generator.normal(size=(cases, raters))
+    return np.searchsorted(np.linspace(-1.5, 1.5, categories + 1)[1:-1], scores)
+
+
+def values(cases, raters=3):
+    generator = np.random.default_rng(0)
+    return (generator.normal(100, 15, (cases, 1)) + generator.normal(0, 5, (cases, raters))).round(4)
+
+
+def _frame(columns):
+    return pd.DataFrame(columns, columns=[f"r{i + 1}" for i in range(columns.shape[1])])
+
+
+def _numbered(frame):
+    frame.insert(0, "case", np.arange(1, len(frame) + 1))
+    return frame
+
+
+def ordinal(cases, raters=2):
+    return _numbered(_frame(codes(cases, raters)).apply(lambda column: pd.Categorical.from_codes(column, LEVELS)))
+
+
+def nominal(cases, categories):
+    return _numbered(_frame(np.char.add("topic ", codes(cases, 2, categories).astype(str))))
+
+
+def measurements(cases, raters=3):
+    return _numbered(_frame(values(cases, raters)))
+
+
+def items(count, cases):
+    columns = {
+        f"item{item}_r{rater + 1}": LEVELS[own]
+        for item in range(count)
+        for rater, own in enumerate(codes(cases, seed=item).T)
+    }
+    return _numbered(pd.DataFrame(columns))
+
+
+def crowd(cases, raters, each=3):
+    first = np.random.default_rng(0).integers(raters, size=(cases, 1))
+    who = (first + np.arange(each) * (raters // each)) % raters
+    labels = np.array(["cat", "dog", "fox", "owl"])[codes(cases, each)]
+    return pd.DataFrame({"case": np.repeat(np.arange(cases), each), "rater": who.ravel(), "label": labels.ravel()})

@@ -1,0 +1,205 @@
+"""Times agreeport beside its peers, and prints the tables of docs/speed.md.
+
+    python benchmarks/speed.py [commands] [python] [page] [growth] [--only TEXT]
+
+Each figure is the median of alternating runs, after one run to warm the caches. Memory needs Linux's GNU time.
+"""
+
+import argparse
+import compileall
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from functools import partial
+from pathlib import Path
+
+import inputs
+import numpy as np
+
+import agreeport
+
+HERE = Path(__file__).parent
+EXAMPLES = HERE.parent / "examples"
+COMMAND = Path(sys.executable).with_name("agreeport")
+
+
+def run(*command):
+    """Seconds and MiB of a whole process."""
+    measured = [gnu_time, "-f", "%M"] if (gnu_time := shutil.which("time")) and sys.platform == "linux" else []
+    start = time.perf_counter()
+    done = subprocess.run([*measured, *map(str, command)], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024 if measured else float("nan")
+
+
+def alternating(jobs, repeats):
+    rounds = [[job() for job in jobs] for _ in range(repeats + 1)]
+    return np.median(rounds[1:], axis=0)
+
+
+def header(*cells):
+    print(f"\n| {' | '.join(cells)} |\n{'|---' * len(cells)}|")
+
+
+def saved(frame, folder):
+    if isinstance(frame, Path):
+        return frame
+    frame.to_csv(folder / "ratings.csv", index=False)
+    return folder / "ratings.csv"
+
+
+def commands(folder, only):
+    example = EXAMPLES / "severity.csv"
+    alpha = ["--primary", "alpha_interval"]
+    jobs = [
+        ("120 cases", lambda: example, [], "kappas", "statsmodels"),
+        ("200 items × 500 cases", partial(inputs.items, 200, 500), [], "items", "statsmodels"),
+        ("BCa bootstrap, 5,000 cases", partial(inputs.ordinal, 5000), ["--ci", "bootstrap"], "bootstrap", "SciPy"),
+        ("10 million cases", partial(inputs.ordinal, 10**7), [], "kappas", "statsmodels"),
+        ("10 million cases, tuned peer", partial(inputs.ordinal, 10**7), [], "large", "statsmodels"),
+        ("Alpha, 5 raters × 300 cases", partial(inputs.ordinal, 300, 5), [], "alpha", "krippendorff"),
+        ("Alpha, 500 raters, 100,000 cases", partial(inputs.crowd, 10**5, 500), [], "crowd", "krippendorff"),
+        ("ICC, 3 raters × 100 cases", partial(inputs.measurements, 100), [], "icc", "pingouin"),
+        ("ICC, 3 raters × 10,000 cases", partial(inputs.measurements, 10**4), [], "icc", "pingouin"),
+        ("Alpha, 100,000 continuous cases", partial(inputs.measurements, 10**5), alpha, None, ""),
+        ("120 cases, with figures", lambda: example, ["--figures"], None, ""),
+        ("120 cases, with PDF and LaTeX", lambda: example, ["-o", folder / "r.pdf", "-o", folder / "r.tex"], None, ""),
+        ("120 cases, into a manuscript", lambda: example, ["--into", manuscript(folder)], None, ""),
+    ]
+    header("File to Word", "agreeport, s", "MiB", "Peer", "Peer, s", "MiB", "Times as fast")
+    for name, make, options, peer, peer_name in jobs:
+        if only in name:
+            file = saved(make(), folder)
+            ours = partial(run, COMMAND, "report", file, "-o", folder / "ours.docx", *options)
+            theirs = [partial(run, sys.executable, HERE / "peers.py", peer, file, folder / "peer.docx")] if peer else []
+            (seconds, memory), *other = alternating([ours, *theirs], 5)
+            beside = "{:.2f} | {:,.0f} | {:.1f}".format(*other[0], other[0][0] / seconds) if other else " | | "
+            print(f"| {name} | {seconds:.2f} | {memory:,.0f} | {peer_name} | {beside} |", flush=True)
+
+
+def manuscript(folder):
+    import docx
+
+    document = docx.Document()
+    for text in ["Some text. " * 50] * 200 + ["{{agreeport:results}}", "{{agreeport:tables}}"]:
+        document.add_paragraph(text)
+    document.save(folder / "manuscript.docx")
+    return folder / "manuscript.docx"
+
+
+def milliseconds(call):
+    start, calls = time.perf_counter(), 0
+    while time.perf_counter() - start < 0.2:
+        call()
+        calls += 1
+    return (time.perf_counter() - start) / calls * 1000
+
+
+def python(folder, only):
+    import krippendorff
+    import pingouin
+    from sklearn.metrics import cohen_kappa_score
+
+    def kappa(n, text=False, **options):
+        first, second = (inputs.LEVELS[each] if text else each.copy() for each in inputs.codes(n).T)
+        weights = "linear" if options or text else None
+        return (
+            partial(agreeport.analyze, first, second, **options),
+            partial(cohen_kappa_score, first, second, weights=weights),
+        )
+
+    def alpha(n):
+        codes = inputs.codes(n, 4).astype(float)
+        codes[::7, 0] = np.nan
+        return partial(agreeport.analyze, codes), partial(krippendorff.alpha, codes.T, level_of_measurement="nominal")
+
+    def icc(n):
+        frame = inputs.measurements(n)
+        peer = partial(pingouin.intraclass_corr, frame.melt("case"), "case", "variable", "value")
+        return partial(agreeport.analyze, frame, statistics="icc"), peer
+
+    jobs = [
+        *((f"Kappa, {n:,} labels", partial(kappa, n), "scikit-learn") for n in (100, 10**6)),
+        *((f"Three kappas, {n:,} labels", partial(kappa, n, weights="linear"), "scikit-learn") for n in (100, 10**6)),
+        ("Three kappas, 1,000,000 text labels", partial(kappa, 10**6, text=True), "scikit-learn"),
+        *((f"Alpha, 4 raters × {n:,} cases", partial(alpha, n), "krippendorff") for n in (100, 2000, 10**5)),
+        *((f"Six ICCs, 3 raters × {n:,} cases", partial(icc, n), "pingouin") for n in (100, 10**4)),
+    ]
+    header("`analyze`, in process", "agreeport, ms", "Peer", "Peer, ms", "Times as fast")
+    for name, make, peer in jobs:
+        if only in name:
+            ours, theirs = alternating([partial(milliseconds, call) for call in make()], 5)
+            print(f"| {name} | {ours:.2f} | {peer} | {theirs:.2f} | {theirs / ours:.1f} |", flush=True)
+
+
+def page(folder, only):
+    """From a change in the form to the new report in the page, in a real browser."""
+    from playwright.sync_api import sync_playwright
+
+    from agreeport.web.server import bind
+
+    script = """(text) => new Promise((done) => {
+        const field = document.getElementById("rated"), start = performance.now();
+        new MutationObserver(() => done(performance.now() - start))
+            .observe(document.getElementById("result"), {childList: true});
+        field.value = text;
+        field.dispatchEvent(new Event("input", {bubbles: true}));
+    })"""
+    server = bind(0)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    jobs = [
+        ("120 cases", lambda: EXAMPLES / "severity.csv"),
+        ("30 items × 500 cases", partial(inputs.items, 30, 500)),
+        ("100,000 cases", partial(inputs.ordinal, 10**5)),
+    ]
+    header("Page, key press to new preview", "ms")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for name, make in jobs:
+            tab = browser.new_page()
+            tab.goto(f"http://127.0.0.1:{server.port}")
+            tab.set_input_files("#picker", saved(make(), folder))
+            tab.wait_for_selector(".paper")
+            times = [tab.evaluate(script, f"severity {turn}") for turn in range(15)]
+            print(f"| {name} | {statistics.median(times):.0f} |", flush=True)
+
+
+def growth(folder, only):
+    """File to Word in one process, so that start-up does not flatter the ratio."""
+    jobs = [
+        ("Cases, 500,000 to 5 million", lambda s: (inputs.ordinal(500_000 * s), {})),
+        ("Measured cases, 20,000 to 200,000", lambda s: (inputs.measurements(20_000 * s), {})),
+        ("Items, 400 to 4,000", lambda s: (inputs.items(400 * s, 100), {})),
+        ("Raters, 100 to 1,000", lambda s: (inputs.ordinal(1000, 100 * s), {})),
+        ("Crowd, 300 to 3,000 raters", lambda s: (inputs.crowd(30_000 * s, 300 * s), {})),
+        ("Categories, 100 to 1,000", lambda s: (inputs.nominal(10_000 * s, 100 * s), {})),
+        ("Draws, 10,000 to 100,000", lambda s: (inputs.ordinal(5000), {"ci": "bootstrap", "draws": 10_000 * s})),
+    ]
+    header("Ten times the input", "Before, s", "After, s", "Ratio")
+    for name, make in jobs:
+        if only in name:
+            times = []
+            for frame, options in map(make, (1, 10)):
+                file = saved(frame, folder)
+
+                def job(file=file, options=options):
+                    return milliseconds(lambda: agreeport.report(file, **options).to_bytes("docx")) / 1000
+
+                times.append(alternating([job], 3)[0])
+            print(f"| {name} | {times[0]:.2f} | {times[1]:.2f} | {times[1] / times[0]:.1f} |", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("tables", nargs="*", default=["commands", "python", "page", "growth"])
+    parser.add_argument("--only", default="", help="time the jobs whose name holds this text")
+    arguments = parser.parse_args()
+    compileall.compile_dir(Path(agreeport.__file__).parent, quiet=1)  # as pip does for the peers
+    with tempfile.TemporaryDirectory() as scratch:
+        for table in arguments.tables:
+            globals()[table](Path(scratch), arguments.only)
