@@ -19,6 +19,7 @@ from agreeport.writers.word.xml import parse_all
 P, R, T, SDT, CONTENT, VAL, ID = map(qn, ("w:p", "w:r", "w:t", "w:sdt", "w:sdtContent", "w:val", "w:id"))
 START, END = qn("w:bookmarkStart"), qn("w:bookmarkEnd")
 _TAG = re.compile(r"agreeport:(.*):([0-9a-f]{8})")
+_INNER_TAG = "agreeport"
 _BOOKMARK = re.compile(r"_agreeport_([bi])[0-9]+_([0-9a-f]{8})_([0-9a-f]{8})")
 _LONGEST_NAME = 45  # Word allows a tag 64 characters
 # Signs of the author's hand that have no text of their own.
@@ -64,6 +65,10 @@ class Slot:
             f'<w:bookmarkStart w:id="{number}" w:name="{bookmark}"/>'
             f'<w:bookmarkEnd w:id="{number}"/>'
         )
+        if not self.inline and (first := self.content.find(P)) is not None and first.find(R) is not None:
+            # LibreOffice strips the formatting from a block control's first paragraph, unless that has its own.
+            inner = _wrap([child for child in first if child.tag != qn("w:pPr")])
+            inner.insert(0, parse_all(f'<w:sdtPr><w:tag w:val="{_INNER_TAG}"/></w:sdtPr>')[0])
         self.control[:] = [properties, self.content]
         self.control.addprevious(start)
         self.control.addnext(end)
@@ -97,9 +102,13 @@ def own_text(paragraph: Any) -> list[Any]:
     return [text for text in paragraph.iter(T) if next(text.iterancestors(P)) is paragraph]
 
 
-def _tag_of(control: Any) -> re.Match[str] | None:
+def _tag_text(control: Any) -> str:
     tag = control.find(f"{qn('w:sdtPr')}/{qn('w:tag')}")
-    return _TAG.fullmatch(tag.get(VAL, "")) if tag is not None else None
+    return "" if tag is None else str(tag.get(VAL, ""))
+
+
+def _tag_of(control: Any) -> re.Match[str] | None:
+    return _TAG.fullmatch(_tag_text(control))
 
 
 def _wrap(elements: list[Any]) -> Any:
@@ -153,8 +162,7 @@ def _between(start: Any, end: Any, inline: bool) -> list[Any]:
     """The sibling elements from one marker to the other; whole paragraphs, unless `inline`."""
     for marker in (start, end):
         for control in list(marker.iterancestors(SDT))[: 1 if inline else 2]:
-            properties = control.find(qn("w:sdtPr"))
-            theirs = properties is not None and properties.find(qn("w:tag")) is not None and not _tag_of(control)
+            theirs = not _tag_text(control).startswith(_INNER_TAG) and bool(_tag_text(control))
             if not theirs and (not inline or control.find(f"{CONTENT}//{P}") is None):
                 _unwrap(control)
     chains = [[marker, *marker.iterancestors()] for marker in (start, end)]

@@ -68,7 +68,7 @@ def _measurements(values: Values, kind: str | None) -> Coded | None:
     read = [values.numbers(column) for column in values.columns]
     every = np.concatenate([numbers for numbers, _ in read])
     every = np.sort(every[~np.isnan(every)])
-    distinct = every[np.diff(every, prepend=-np.inf) > 0]
+    distinct = np.concatenate([every[:1], every[1:][every[1:] != every[:-1]]])
     texts = [column.values[code] for column, (_, unread) in zip(values.columns, read, strict=True) for code in unread]
     if len(distinct) <= len(set(texts)) and (kind is None or texts):
         return None

@@ -95,7 +95,7 @@ class Templates:
         except InputError:
             raise
         except jinja2.TemplateSyntaxError as error:
-            fail(f"{error.filename}, line {error.lineno}", str(error.message))
+            fail(f"{error.filename}, line {error.lineno}", f"{error.message}".rstrip(".") + ".")
         except Exception as error:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
             own = [frame for frame in frames if not Path(frame.filename).is_relative_to(self._folders[-1])]

@@ -1,0 +1,74 @@
+"""What several test modules need."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+import agreeport
+
+W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+COMMAND = [sys.executable, "-c", "from agreeport.cli import main; main()"]
+
+
+def program(name):
+    """The path of an outside program. Without it a test is skipped, unless EVERY_TEST is set, as in CI."""
+    found = shutil.which(name)
+    if not found:
+        (pytest.fail if os.environ.get("EVERY_TEST") else pytest.skip)(f"{name} is not installed")
+    return found
+
+
+def write(name, content, encoding="utf-8"):
+    Path(name).write_bytes(content.encode(encoding))
+    return name
+
+
+def item(data, *second, **options):
+    return agreeport.analyze(data, *second, **options).item()
+
+
+def refusal(data, *second, **options):
+    with pytest.raises(agreeport.InputError) as caught:
+        agreeport.report(data, *second, **options).render()
+    return str(caught.value)
+
+
+def squeezed(text):
+    return " ".join(text.split())
+
+
+def word_xml(content, part="word/document.xml"):
+    return etree.fromstring(zipfile.ZipFile(io.BytesIO(content)).read(part))
+
+
+def word_paragraphs(content):
+    return [squeezed("".join(t.text or "" for t in p.iter(W + "t"))) for p in word_xml(content).iter(W + "p")]
+
+
+def assert_valid_word(path):
+    audit = subprocess.run([Path(sys.executable).with_name("openxml-audit"), path], capture_output=True, text=True)
+    assert audit.returncode == 0, audit.stdout
+    # What the validator misses.
+    root = word_xml(Path(path).read_bytes())
+    marks = [each.get(W + "fldCharType") for each in root.iter(W + "fldChar")]
+    assert marks.count("begin") == marks.count("separate") == marks.count("end")
+    bookmarks = [each.get(W + "name") for each in root.iter(W + "bookmarkStart")]
+    assert len(set(bookmarks)) == len(bookmarks)
+    targets = re.findall(r"\bREF (\S+)", " ".join(each.text for each in root.iter(W + "instrText")))
+    assert set(targets) <= set(bookmarks)
+    assert all(each.get(W + "w").isdigit() for each in root.iter(W + "tblW", W + "gridCol", W + "tcW"))
+
+
+def through_libreoffice(path, ending):
+    profile = f"-env:UserInstallation={Path('profile').absolute().as_uri()}"
+    command = [program("soffice"), profile, "--headless", "--convert-to", ending, "--outdir", "converted", path]
+    subprocess.run(command, check=True, capture_output=True)
+    return Path("converted") / f"{Path(path).stem}.{ending}"

@@ -1,0 +1,43 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+from scenarios import EXAMPLES, ROOT
+
+PACKAGE = ROOT / "src" / "agreeport"
+BASE = {"errors", "limits", "notices", "progress", "records", "resources", "rounding", "version", "ratings", "options"}
+MAY_IMPORT = {
+    "stats": {"ratings", "progress"},
+    "reading": BASE,
+    "analysis": BASE | {"stats", "summary", "benchmarks"},
+    "document": {"errors"},
+    "writers": {"document", "errors"},
+    "wording": BASE | {"analysis", "benchmarks", "document", "figures", "stats", "summary"},
+    "figures": {"benchmarks", "document", "summary", "wording"},
+    "manuscript": {"document", "errors", "reading", "writers"},
+    "study": BASE | {"reading"},
+}
+
+
+def imported_by(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{name.name}" for name in node.names)
+            elif isinstance(node, ast.Import):
+                yield from (name.name for name in node.names)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_a_layer_imports_only_what_lies_before_it(layer):
+    own = {name.split(".")[1] for name in imported_by(layer) if name.startswith("agreeport.")}
+    assert own <= MAY_IMPORT[layer] | {layer}
+
+
+def test_a_kappa_report_loads_no_heavy_library():
+    script = (
+        f"import sys, agreeport; agreeport.report({str(EXAMPLES / 'severity.csv')!r}).save('r.docx', 'r.md');"
+        "print(*{'pandas', 'scipy', 'matplotlib', 'pyarrow', 'rich'} & set(sys.modules))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "\n"

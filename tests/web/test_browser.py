@@ -1,0 +1,134 @@
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scenarios import EXAMPLES, SEVERITY, rows_of
+from sklearn.metrics import cohen_kappa_score
+from support import program, word_paragraphs, write
+
+from agreeport.web.server import bind
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+@pytest.fixture(scope="module")
+def site():
+    chromium = program("chromium")
+    playwright = pytest.importorskip("playwright.sync_api")
+    server = bind(0)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium, args=QUIET), f"http://127.0.0.1:{server.port}"
+    server.shutdown()
+
+
+@pytest.fixture
+def page(site):
+    browser, address = site
+    context = browser.new_context(
+        viewport={"width": 1280, "height": 720}, permissions=["clipboard-read", "clipboard-write"]
+    )
+    page, faults = context.new_page(), []
+    page.set_default_timeout(15_000)
+    page.on("pageerror", faults.append)
+    page.on(
+        "request",
+        lambda request: address in request.url or request.url.startswith("data:") or faults.append(request.url),
+    )
+    page.goto(address)
+    yield page
+    context.close()
+    assert faults == []
+
+
+def shows(page, text):
+    page.locator(".paper", has_text=text).wait_for()
+
+
+def downloaded_word(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Word").click()
+    return " ".join(word_paragraphs(Path(download.value.path()).read_bytes()))
+
+
+def apa(kappa):
+    return f"{kappa:.2f}".removeprefix("0")
+
+
+def test_one_item_from_upload_to_word(page):
+    page.set_input_files("#picker", EXAMPLES / "severity.csv")
+    page.get_by_label("A rater is a").fill("clinician")
+    page.get_by_label("Weights", exact=True).select_option("quadratic")
+    shows(page, "Quadratically weighted agreement")
+    text = downloaded_word(page)
+    assert "The two clinicians assigned the same rating to 84 of 120 cases" in text
+    assert "κw = .79, SE = .041, 95% CI [.71, .88]" in text
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_many_items_from_two_files(page):
+    frame = pd.read_csv(EXAMPLES / "interactions.csv", index_col="clip")
+    for name, rater in (("ann", "_r1"), ("bob", "_r2")):
+        frame.filter(like=rater).rename(columns=lambda header: header[:-3]).sample(
+            frac=1, random_state=len(name)
+        ).to_csv(f"{name}.csv")
+    page.set_input_files("#picker", ["ann.csv", "bob.csv"])
+    page.get_by_role("checkbox", name="touch").first.uncheck()
+    shows(page, "five items")
+    text = downloaded_word(page)
+    assert f"Smile 80 95 {apa(cohen_kappa_score(frame.smile_r1, frame.smile_r2))}" in text
+    assert f"Topic 80 94 {apa(cohen_kappa_score(frame.topic_r1, frame.topic_r2))}" in text
+
+
+@pytest.mark.parametrize("by", ["keyboard", "mouse"])
+def test_a_scale_that_needs_ordering(page, by):
+    stages = ["egg", "larva", "pupa", "adult"]
+    rows_of(SEVERITY, stages).to_csv("insects.csv", index=False)
+    page.set_input_files("#picker", "insects.csv")
+    page.get_by_label("The ratings are").select_option("ordinal")
+    assert "is not known" in page.get_by_role("alert").inner_text()
+    if by == "keyboard":
+        page.get_by_role("button", name="Move adult down").focus()
+        for _ in range(3):
+            page.keyboard.press("Enter")
+    else:
+        page.locator(".levels li", has_text="adult").drag_to(page.locator(".levels li", has_text="pupa"))
+    page.get_by_role("button", name="Use this order").click()
+    shows(page, "egg, larva, pupa, and adult")
+    assert "κw = .70, SE = .047, 95% CI [.60, .79]" in downloaded_word(page)
+
+
+def test_a_doubtful_code_is_asked_about_at_its_control(page):
+    page.set_input_files("#picker", write("codes.csv", "r1,r2\n" + "1,1\n2,2\n3,2\n" * 4 + "99,1\n"))
+    assert "'99' lies far outside" in page.locator(".item [role=alert]").inner_text()
+    page.get_by_label("99 means missing").check()
+    shows(page, "excluded one case with only one rating")
+
+
+def test_a_typed_table_and_copying_with_formatting(page):
+    page.get_by_text("Type or paste").click()
+    page.fill("#counts", "\n".join("\t".join(map(str, row)) for row in np.array(SEVERITY)))
+    shows(page, "84 of 120")
+    page.get_by_role("button", name="Copy Table 2").click()
+    page.get_by_text("Copied").wait_for()
+    copied = page.evaluate(
+        "navigator.clipboard.read().then(([i]) => i.getType('text/html')).then((blob) => blob.text())"
+    )
+    assert 'colspan="4"' in copied
+
+
+def test_an_example_and_every_control_has_a_name(page):
+    page.get_by_role("button", name="Many items").click()
+    shows(page, "Two coders rated 80 clips")
+    unnamed = "[...document.querySelectorAll('input:not([type=hidden]), select, textarea')].filter(c => !c.labels.length && !c.ariaLabel)"
+    assert page.evaluate(f"{unnamed}.map(c => c.id)") == []
+
+
+def test_planning(page):
+    page.get_by_role("link", name="Plan a sample size").click()
+    page.get_by_label("Find").select_option("power")
+    page.get_by_label("Kappa to be exceeded").fill(".4")
+    shows(page, "a sample of 76 cases")
+    assert "Cantor (1996)" in downloaded_word(page)

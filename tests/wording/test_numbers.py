@@ -1,0 +1,72 @@
+import pytest
+
+from agreeport.summary import Estimate
+from agreeport.wording import numbers, phrases
+
+
+@pytest.mark.parametrize(
+    ("rule", "arguments", "expected"),
+    [
+        (numbers.bounded, (0.625,), ".63"),
+        (numbers.bounded, (0.285,), ".29"),
+        (numbers.bounded, (-0.444,), "−.44"),
+        (numbers.bounded, (-0.004,), ".00"),
+        (numbers.bounded, (1,), "1.00"),
+        (numbers.bounded, (-10.5,), "−10.50"),
+        (numbers.number, (0.5, 1), "0.5"),
+        (numbers.number, (-1234.565,), "−1,234.57"),
+        (numbers.percent, (29, 40), "73%"),
+        (numbers.percent, (5, 40), "13%"),
+        (numbers.percent, (999, 1000), "99.9%"),
+        (numbers.percent, (1, 5000), "0.02%"),
+        (numbers.percent, (7, 7), "100%"),
+        (numbers.p_value, (0.0009,), "<.001"),
+        (numbers.p_value, (0.0315,), ".032"),
+        (numbers.p_value, (0.9996,), ">.999"),
+        (numbers.count, (9,), "nine"),
+        (numbers.count, (1200,), "1,200"),
+        (numbers.spelled, (42,), "forty-two"),
+        (numbers.credit, (8 / 9,), "8/9"),
+        (numbers.level, (0.975,), "97.5%"),
+        (
+            phrases.title,
+            ("agreement between the self-report of pH & mood",),
+            "Agreement Between the Self-Report of pH &amp; Mood",
+        ),
+        (phrases.sentence, ("κ was <b>",), "κ was <b>"),
+        (phrases.listing, (["a", "b", "<c>"],), "a, b, and &lt;c&gt;"),
+        (phrases.listing, (["a, x", "b", "c"],), "a, x; b; and c"),
+    ],
+)
+def test_apa_rules(rule, arguments, expected):
+    assert rule(*arguments) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "low", "high", "benchmarks", "digits"),
+    [
+        (0.7, 0.6, 0.8, None, 2),
+        (0.996, 0.97, 0.999, None, 3),
+        (0.7012, 0.7009, 0.7014, None, 4),
+        (0.797, 0.7, 0.9, "krippendorff", 3),
+    ],
+)
+def test_decimals_are_added_where_two_would_mislead(value, low, high, benchmarks, digits):
+    assert numbers.decimals(Estimate("", "", None, 9, value, None, low, high, benchmarks=benchmarks)) == digits
+
+
+@pytest.mark.parametrize(
+    "forms",
+    [
+        "patient/patients",
+        "study/studies",
+        "child/children",
+        "X-ray/X-rays",
+        "class/classes",
+        "case/cases",
+        "unit of text/units of text",
+    ],
+)
+def test_a_noun_may_be_given_in_either_number(forms):
+    one, many = forms.split("/")
+    assert {phrases.Noun.of(typed, {"child": "children"}) for typed in (one, many, forms)} == {phrases.Noun(one, many)}
