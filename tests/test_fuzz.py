@@ -65,8 +65,10 @@ CELLS = [
     "٣",
 ]
 FAULTS = re.compile(
-    r"\b(nan|None|inf)\b|−0?\.0+\b(?!\d)|\b(one|1) (cases|raters|disagreements|steps|items|rows|ratings|were|categories)\b"
-    r"|\b(two|three|zero) (case|rater|disagreement|item|was)\b|\[(\S+), \6\]| [,;)]|\( |\.\.|\. [a-z]| \.(?!\d)|^\W*[a-z\d]"
+    r"\b(nan|None|inf)\b|−0?\.0+\b(?!\d)"
+    r"|\b(one|1) (cases|raters|disagreements|steps|items|rows|ratings|were|categories)\b"
+    r"|\b(two|three|zero) (case|rater|disagreement|item|was)\b|\[(\S+), \6\]"
+    r"| [,;)]|\( |\.\.|\. [a-z]| \.(?!\d)|^\W*[a-z\d]"
 )
 
 
@@ -201,8 +203,9 @@ MARKUP = [
     "</section>",
 ]
 TEMPLATE = re.findall(r"<[^>]*>|[^<]+", (
-    '<p>a <ref to="t"></p><table id="t"><caption>c</caption><thead><tr><th rowspan="2">a</th><th>b</th></tr><tr><th>c</th></tr>'
-    '</thead><tbody><tr><td>1<mark note="a"></td><td>2</td></tr></tbody><note key="a">n</note></table><references>'
+    '<p>a <ref to="t"></p><table id="t"><caption>c</caption><thead><tr><th rowspan="2">a</th><th>b</th></tr>'
+    '<tr><th>c</th></tr></thead><tbody><tr><td>1<mark note="a"></td><td>2</td></tr></tbody>'
+    '<note key="a">n</note></table><references>'
 ))  # fmt: skip
 
 

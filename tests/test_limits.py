@@ -21,7 +21,7 @@ def test_each_limit_is_refused_with_its_number():
     assert "limit is 5,000" in refusal(pd.DataFrame(np.ones((3, len(names))), columns=names))
     assert "limit is 10,000" in refusal(crowd, rater_column="rater")
     assert "limit is 500" in refusal(groups, by="site")
-    assert "up to 50 raters" in refusal(panel(raters=51), statistics="raters")
+    assert "up to 50 raters" in refusal(panel(90, 51), statistics="raters")
     assert "limit is 1,000" in refusal(np.arange(1001), np.arange(1001), scale="nominal", missing="blank")
 
 

@@ -16,8 +16,10 @@ import agreeport
 
 FIRST, SECOND = rows_of(SEVERITY, LEVELS), rows_of(np.array(SEVERITY) + 20 * np.eye(4, dtype=int), LEVELS)
 FIELD = (
-    '<w:r><w:fldChar w:fldCharType="begin"/></w:r><w:r><w:instrText xml:space="preserve"> {} </w:instrText></w:r>'
-    '<w:r><w:fldChar w:fldCharType="separate"/></w:r><w:r><w:t>{}</w:t></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>'
+    '<w:r><w:fldChar w:fldCharType="begin"/></w:r>'
+    '<w:r><w:instrText xml:space="preserve"> {} </w:instrText></w:r>'
+    '<w:r><w:fldChar w:fldCharType="separate"/></w:r><w:r><w:t>{}</w:t></w:r>'
+    '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
 )
 TRACKED = '<w:ins w:id="90" w:author="A" w:date="2026-01-01T00:00:00Z"><w:r><w:t>added</w:t></w:r></w:ins>'
 
@@ -171,7 +173,10 @@ def test_a_bad_placeholder_is_explained(text, phrases):
 
 
 class TestMarkdown:
-    DRAFT = "# Caf\u00e9\r\n\r\n**Table 1**\r\n\r\nIt was {{agreeport:primary}}.\r\n\r\n{{agreeport:results}}\r\n\r\n{{agreeport:table1}}\r\n\r\n`{{agreeport:x}}`\r\n"
+    DRAFT = (
+        "# Café\r\n\r\n**Table 1**\r\n\r\nIt was {{agreeport:primary}}.\r\n\r\n"
+        "{{agreeport:results}}\r\n\r\n{{agreeport:table1}}\r\n\r\n`{{agreeport:x}}`\r\n"
+    )
 
     def test_a_refresh_equals_a_first_fill(self):
         report = fill(write("draft.md", self.DRAFT), target="filled.md")

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import sys
 
 import numpy as np
@@ -39,6 +40,7 @@ RESAVED = {
     "empty rows and columns": lines(
         lambda rows: [f",{row},," if i % 9 else f",,\n,{row},," for i, row in enumerate(rows)]
     ),
+    "units": lines(lambda rows: [rows[0], re.sub("[^,]+", "(n/a)", rows[0]), *rows[1:]]),
     "footnote": lambda text: text + "\nRated in the spring of 2026\n",
     "repeated header": lines(lambda rows: [*rows[:20], rows[0], *rows[20:]]),
     "row names without a header": lines(lambda rows: [rows[0], *(f"row{i},{row}" for i, row in enumerate(rows[1:]))]),

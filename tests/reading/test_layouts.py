@@ -31,6 +31,9 @@ LAYOUTS = {
     "raters in rows": lambda: saved(WIDE.set_index("patient").T.rename_axis("rater"), index=True),
     "table": lambda: saved(pd.crosstab(WIDE.rater_a, WIDE.rater_b), index=True),
     "table with totals": lambda: saved(pd.crosstab(WIDE.rater_a, WIDE.rater_b, margins=True), index=True),
+    "table with remarks, labels last": lambda: saved(
+        pd.crosstab(WIDE.rater_a, WIDE.rater_b, margins=True).reset_index().iloc[:, ::-1].assign(remark="checked")
+    ),
     "table in a frame": lambda: pd.crosstab(WIDE.rater_a, WIDE.rater_b),
     "group by": lambda: saved(WIDE.groupby(["rater_a", "rater_b"]).size().reset_index(name="n")),
     "other columns": lambda: saved(NAMED.assign(consensus=NAMED.Ann, notes="see chart", age=range(20, 140), agree=1)),
@@ -150,6 +153,9 @@ def test_a_repeated_row_counts_once():
         (lambda: write("t.csv", ",a,b,Total\na,5,1,6\nb,2,7,10\n"), {}, ["row 3", "do not add up"]),
         (lambda: write("t.csv", ",a,b\na,.5,.1\nb,.2,.2\n"), {}, ["'.5' is no count"]),
         (lambda: np.array(SEVERITY), {}, ["--layout table"]),
+        (lambda: pd.DataFrame(SEVERITY, columns=LEVELS), {}, ["--layout table"]),
+        (lambda: panel().T, {}, ["--layout raters-in-rows"]),
+        (lambda: write("g.csv", "a,b,n\nx,x,5.0\nx,y,few\ny,y,7\n"), {}, ["'few' is no count"]),
     ],
 )
 def test_what_is_in_doubt_is_refused(data, options, phrases):

@@ -122,8 +122,8 @@ def test_a_typed_table_and_copying_with_formatting(page):
 def test_an_example_and_every_control_has_a_name(page):
     page.get_by_role("button", name="Many items").click()
     shows(page, "Two coders rated 80 clips")
-    unnamed = "[...document.querySelectorAll('input:not([type=hidden]), select, textarea')].filter(c => !c.labels.length && !c.ariaLabel)"
-    assert page.evaluate(f"{unnamed}.map(c => c.id)") == []
+    controls = page.locator("input:not([type=hidden]), select, textarea")
+    assert controls.evaluate_all("all => all.filter(c => !c.labels.length && !c.ariaLabel).map(c => c.id)") == []
 
 
 def test_planning(page):

@@ -1,6 +1,7 @@
 """Opens a file of any supported format as sheets of cells."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -70,7 +71,7 @@ def _read_parquet(file: File) -> Sheet:
 def _read_json(file: File) -> Sheet:
     text = file.text().strip()
     records: list[dict[str, Any]] = []
-    for number, line in enumerate([text] if text.startswith("[") else text.split("\n"), 1):
+    for number, line in enumerate([text] if text.startswith("[") else re.split("\r\n?|\n", text), 1):
         try:
             found = json.loads(line) if line.strip() else []
         except (ValueError, RecursionError):

@@ -13,10 +13,12 @@ from agreeport.errors import InputError
 from agreeport.notices import notice
 from agreeport.ratings import MISSING
 from agreeport.reading.numbers import looks_numeric
+from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import cell_text, clean, fold, words
 from agreeport.reading.vocabulary import CELLS, HEADERS
 
+_UNITS = re.compile(r"-+|[(\[]\D*[)\]]")
 HEAD_ROWS = 120
 _JUDGED_COLUMNS = 40
 _CHUNK_CELLS = 1_000_000
@@ -141,7 +143,13 @@ def _is_ratings_row(cells: list[str], verdicts: list[bool], source: str) -> bool
 
 
 def _restates_header(names: list[str], row: list[str]) -> bool:
-    """Qualtrics puts the question's text and an ImportId under each header."""
+    """A row of units, or the question's text and ImportId that Qualtrics puts under each header."""
+    if (
+        _UNITS.fullmatch(row[0] or "-")
+        and all(_UNITS.fullmatch(cell) for cell in row if cell)
+        and header_role(names[0]) == "case"
+    ):
+        return True
     squeezed = [("".join(words(name)), "".join(words(cell))) for name, cell in zip(names, row, strict=False)]
     return any(cell.startswith('{"ImportId"') for cell in row) or any(
         name == cell and name in ("startdate", "responseid") for name, cell in squeezed
@@ -245,7 +253,12 @@ def _closing_rows(columns: list[Column], keep: Any) -> list[int]:
         label, others = first.cell(row), [cell for column in columns[1:] if (cell := column.cell(row))]
         total = fold(label).rstrip(":") in CELLS["totals"] and all(looks_numeric(cell) for cell in others)
         apart = row > 0 and not keep[row - 1]
-        footnote = len(columns) > 1 and not others and not looks_numeric(label) and (apart or label.count(" ") > 1)
+        footnote = (
+            len(columns) > 1
+            and not others
+            and not looks_numeric(label)
+            and (apart or label.count(" ") > 1 or label == "```")
+        )
         summary = apart and bool(label) and not looks_numeric(label) and _mostly_numbers(first) and len(columns) > 2
         if not (total or footnote or summary) or (first.codes == first.codes[row]).sum() > 1:
             break

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agreeport.errors import InputError, as_argument
 from agreeport.options import Options
-from agreeport.reading import reshaping
+from agreeport.reading import count_tables, reshaping
 from agreeport.reading.arrangement import Arrangement
 from agreeport.reading.cases import tell_rows_apart
 from agreeport.reading.joining import arrange_files, stacked
@@ -21,7 +21,7 @@ _IDENTIFYING = {(word,) for word in HEADERS["case"] | HEADERS["identifier"]}
 _ARRANGERS = {
     "wide": arrange_wide,
     "long": arrange_long,
-    "table": reshaping.arrange_table,
+    "table": count_tables.arrange_table,
     "counts": reshaping.arrange_counts,
     "raters-in-rows": reshaping.arrange_raters_in_rows,
 }
@@ -31,19 +31,30 @@ def arrange(sheets: Sequence[Sheet], options: Options) -> Arrangement:
     if len(sheets) > 1 and not all(_holds_several_raters(sheet, options) for sheet in sheets):
         return arrange_files(sheets, options)
     sheet = sheets[0] if len(sheets) == 1 else stacked(sheets)
-    if not options.layout and reshaping.could_be_bare_table(sheet):
+    if not (options.layout or options.raters) and count_tables.could_be_bare_table(sheet):
         raise InputError(
-            f"A square of whole numbers with no labels, as in {sheet.source}, could be a count table or ratings. "
+            f"A square of whole numbers with no row labels, as in {sheet.source}, could be a count table or ratings. "
             "Add --layout table or --layout wide.",
             option="layout",
             choices=("table", "wide"),
         )
-    if sheet.in_memory and options.layout in (None, "wide", "raters-in-rows"):
+    layout = options.layout or ("wide" if sheet.in_memory else _recognise(sheet, options))
+    if layout == "wide" and not (options.layout or options.raters) and _lies_sideways(sheet):
+        raise InputError(
+            f"There are {len(sheet)} rows and {len(sheet.columns):,} columns in {sheet.source}. If each row is a "
+            "rater, add --layout raters-in-rows; if each row is a case, add --layout wide.",
+            option="layout",
+            choices=("raters-in-rows", "wide"),
+        )
+    if sheet.in_memory and layout in ("wide", "raters-in-rows"):
         return arrange_array(sheet, options)
-    layout = options.layout or _recognise(sheet, options)
     if not options.layout and layout == "wide" and not options.count and (count := _count_column(sheet, options)):
         options = replace(options, count=count)
     return _ARRANGERS[layout](sheet, options)
+
+
+def _lies_sideways(sheet: Sheet) -> bool:
+    return len(sheet.columns) > max(2 * len(sheet), 7) and not has_rater_headers(sheet.columns, ())
 
 
 def _holds_several_raters(sheet: Sheet, options: Options) -> bool:
@@ -57,7 +68,7 @@ def _recognise(sheet: Sheet, options: Options) -> str:
         return "long"
     if options.count or (options.raters and has_rater_headers(sheet.columns, options.raters)):
         return "wide"
-    if reshaping.is_count_table(sheet):
+    if count_tables.is_count_table(sheet):
         return "table"
     if reshaping.has_raters_in_rows(sheet):
         return "raters-in-rows"
@@ -88,7 +99,7 @@ def _count_column(sheet: Sheet, options: Options) -> str | None:
         if not called_count or header_key(column.name) in raters or (column.name == "N" and sheet.find("M")):
             continue
         others = [other for other in sheet.columns if other is not column]
-        if not all(value.strip().isdecimal() for value in column.values[:100]) or column.name in options.case:
+        if not count_tables.holds_counts(column) or column.name in options.case:
             continue
         if is_distinct(column) and not tell_rows_apart(others):
             continue  # it numbers the rows

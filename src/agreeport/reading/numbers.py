@@ -11,6 +11,7 @@ import numpy as np
 from agreeport.errors import InputError
 from agreeport.ratings import Floats
 from agreeport.reading.sheet import Column, Packed, Sheet
+from agreeport.reading.text import PLAIN_FORMS
 
 Parser = Callable[[str], float | None]
 
@@ -33,7 +34,7 @@ def _parser(decimal: str, grouping: str) -> Parser:
     def parse(text: str) -> float | None:
         if len(text) < 16 and _PLAIN.fullmatch(text) and (decimal == "." or "." not in text):
             return float(text)
-        text = text.strip().removesuffix("%").rstrip().replace("−", "-")
+        text = text.strip().translate(PLAIN_FORMS).removesuffix("%").rstrip().replace("−", "-")
         if grouping and _GROUPED[grouping].fullmatch(text):
             text = text.replace(grouping, "")
         elif len(text) > 4 and _SPACED.fullmatch(text):

@@ -12,7 +12,7 @@ from agreeport.ratings import MISSING, Floats, Ints, Scale, Weighting
 from agreeport.reading.categories import Categories, find_categories
 from agreeport.reading.order import Order, even_steps, find_order
 from agreeport.reading.sheet import recode
-from agreeport.reading.text import cell_text, clean, fold, natural
+from agreeport.reading.text import cell_text, clean, fold, natural, words
 from agreeport.reading.values import Values
 from agreeport.reading.vocabulary import CELLS
 from agreeport.reading.weights import Matrix
@@ -199,9 +199,17 @@ def _refuse_misspelling(values: Values, labels: Sequence[str]) -> None:
         if (order := find_order(rest, {}, values.declared)) and order.source == "vocabulary":
             from difflib import get_close_matches
 
-            if near := get_close_matches(fold(stray), [fold(level) for level in order.levels], 1, 0.74):
+            known = [fold(level) for level in order.levels]
+            if near := get_close_matches(fold(stray), known, 1, 0.74) or [
+                each for each in known if each in words(stray)
+            ]:
                 fix = "Correct the file, or, if it is a category of its own, add --levels or --scale nominal."
-                values.refuse(stray, f"looks like a slip for '{near[0]}'. {fix}", "levels", labels)
+                values.refuse(
+                    stray,
+                    f"is not on the scale of the other ratings, but is close to '{near[0]}'. {fix}",
+                    "levels",
+                    labels,
+                )
 
 
 def _with_unused_steps(values: Values, order: Order) -> Order:

@@ -9,6 +9,8 @@ from itertools import pairwise
 _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
 )
+# Full-width letters and digits, as East Asian keyboards type them, and the curly apostrophe.
+PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("’"): ord("'")}
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LEADING_ZEROS = re.compile(r"\|0+(?=[0-9])")
@@ -24,7 +26,7 @@ def clean(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def fold(text: str) -> str:
-    return clean(text).casefold().replace("’", "'")
+    return clean(text).translate(PLAIN_FORMS).casefold()
 
 
 def identity(text: str) -> str:

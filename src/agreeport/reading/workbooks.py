@@ -1,10 +1,10 @@
 """Excel and OpenDocument workbooks."""
 
 import re
-import warnings
 import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -21,12 +21,14 @@ _CELL_WITH_VALUE = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
 
 def read_workbook(file: File, wanted: Sequence[str]) -> list[Sheet]:
     _check_size(file)
-    with file.open() as stream, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+    with file.open() as stream:
         book = CalamineWorkbook.from_filelike(stream)
     names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
 
+    cells_of = cache(partial(book.get_sheet_by_name, load_merged_cells=False))
+
     def read(name: str) -> Sheet:
-        cells = book.get_sheet_by_name(name)
+        cells = cells_of(name)
         last_row, last_column = cells.end or (0, 0)
         _check_cells(file, (last_row + 1) * (last_column + 1))
         source = file.name if len(names) == 1 else f"{file.name} (sheet {name})"
@@ -40,7 +42,7 @@ def read_workbook(file: File, wanted: Sequence[str]) -> list[Sheet]:
     tables = {}
     for each in book.sheets_metadata:
         if each.name in names and each.visible == SheetVisibleEnum.Visible:
-            cells = book.get_sheet_by_name(each.name)
+            cells = cells_of(each.name)
             if cells.width > 1 and cells.height > 2:
                 tables[each.name] = each
     if len(tables) > 1:

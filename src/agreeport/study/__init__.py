@@ -40,7 +40,7 @@ def read_study(file: File) -> Study:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f'{file.name}: {error}. Text needs straight quotes, as in rater_noun = "clinician".') from None
     version = stored.pop("format", FORMAT)
-    if version != FORMAT or isinstance(version, bool):
+    if str(version) != str(FORMAT):
         raise InputError(f"{file.name} has format {version}, and this agreeport reads format {FORMAT}. Upgrade it.")
     known = ["files", "format", "item", *SPECS]
     for name in stored:
