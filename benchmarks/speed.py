@@ -173,11 +173,11 @@ def growth(folder, only):
     """File to Word in one process, so that start-up does not flatter the ratio."""
     jobs = [
         ("Cases, 500,000 to 5 million", lambda s: (inputs.ordinal(500_000 * s), {})),
-        ("Measured cases, 20,000 to 200,000", lambda s: (inputs.measurements(20_000 * s), {})),
+        ("Measured cases, 100,000 to 1 million", lambda s: (inputs.measurements(100_000 * s), {})),
         ("Items, 400 to 4,000", lambda s: (inputs.items(400 * s, 100), {})),
-        ("Raters, 100 to 1,000", lambda s: (inputs.ordinal(1000, 100 * s), {})),
-        ("Crowd, 300 to 3,000 raters", lambda s: (inputs.crowd(30_000 * s, 300 * s), {})),
-        ("Categories, 100 to 1,000", lambda s: (inputs.nominal(10_000 * s, 100 * s), {})),
+        ("Raters, 100 to 1,000", lambda s: (inputs.ordinal(4000, 100 * s), {})),
+        ("Crowd, 500 to 5,000 raters, 600 ratings each", lambda s: (inputs.crowd(100_000 * s, 500 * s), {})),
+        ("Categories, 100 to 1,000, 1,000 cases each", lambda s: (inputs.nominal(100_000 * s, 100 * s), {})),
         ("Draws, 10,000 to 100,000", lambda s: (inputs.ordinal(5000), {"ci": "bootstrap", "draws": 10_000 * s})),
     ]
     header("Ten times the input", "Before, s", "After, s", "Ratio")

@@ -50,7 +50,7 @@ def word_spans(header: str) -> list[tuple[int, int]]:
     return [word.span() for start, end in pairwise(cuts) for word in _WORD.finditer(header, start, end)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def words(header: str) -> tuple[str, ...]:
     """`smileRater_1` has the words smile, rater and 1."""
     return tuple(header[start:end].casefold() for start, end in word_spans(header))

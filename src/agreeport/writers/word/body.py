@@ -144,8 +144,10 @@ class BodyWriter:
             cells = "".join(cell_xml(cell, cell.runs, rules, keep, _alignment(cell, layout)) for cell in row.cells)
             rows.append(f"<w:tr><w:trPr><w:cantSplit/></w:trPr>{cells}</w:tr>")
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
+        # Without its own namespaces, lxml takes quadratic time to move a table into the document.
         return (
-            f'<w:tbl><w:tblPr><w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLayout w:type="fixed"/>{CELL_MARGINS}'
+            f"<w:tbl {xml.NAMESPACES}><w:tblPr>"
+            f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLayout w:type="fixed"/>{CELL_MARGINS}'
             f'<w:tblCaption w:val="{escape(plain(table.title)[:250])}"/>'
             f'<w:tblDescription w:val="{escape(table.description)}"/></w:tblPr>'
             f"<w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"

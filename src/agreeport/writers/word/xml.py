@@ -26,7 +26,8 @@ def run(content: str, properties: str = "") -> str:
 
 
 def text_run(text: str, properties: str = "") -> str:
-    return run(f'<w:t xml:space="preserve">{escape(text)}</w:t>', properties)
+    space = ' xml:space="preserve"' * (text != text.strip(" "))
+    return run(f"<w:t{space}>{escape(text)}</w:t>", properties)
 
 
 def field(instruction: str, result: str, properties: str = "") -> str:
