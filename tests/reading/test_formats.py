@@ -150,6 +150,30 @@ def test_qualtrics_headers_are_skipped():
     assert item(write("survey.csv", head + rows)).table == TABLE
 
 
+@pytest.mark.parametrize(
+    "foot", [",,\n,235,241", "Mean,39.2,40.2\nSD,15.2,10.6", ",39.17,40.17", "M,39,40", "agreement,,0.8"]
+)
+def test_summary_rows_are_no_cases(foot):
+    rows = "id,Ann,Bob\n1,20,45\n2,50,30\n3,33,41\n4,61,48\n5,27,52\n6,44,25\n"
+    found = item(write("foot.csv", rows + foot))
+    assert (found.n_cases, found.n_left_out) == (6, 0)
+
+
+@pytest.mark.parametrize("head", ["id,smile,\n,1,2", "id,Ann,Bob\nPatient number,Severity (1-5),Severity (1-5)"])
+def test_a_second_header_row_is_no_case(head):
+    rows = rows_of(SEVERITY).to_csv(header=False)
+    assert item(write("head.csv", f"{head}\n{rows}")).table == TABLE
+
+
+def test_spss_columns_that_are_labelled_differently_match_by_code_or_are_refused():
+    frame = rows_of(SEVERITY).astype(float)
+    pyreadstat.write_sav(frame, "r.sav", variable_value_labels={"rater_a": {1: "never", 4: "always"}})
+    assert item("r.sav").table == TABLE
+    pyreadstat.write_sav(frame, "r.sav", variable_value_labels={"rater_a": {2: "anx"}, "rater_b": {2: "anxiety"}})
+    assert "shares the code 2" in refusal("r.sav")
+    assert item("r.sav", levels="1,2,3,4").table == TABLE
+
+
 def test_a_file_without_a_header_keeps_its_first_row():
     assert item(write("bare.csv", FRAME.iloc[:, 1:].to_csv(index=False, header=False))).table == TABLE
     assert item(write("bare.csv", FRAME.to_csv(index=False, header=False))).table == TABLE

@@ -51,6 +51,20 @@ LAYOUTS = {
         )
         for name in ("rater_a", "rater_b")
     ],
+    "long with a consensus": lambda: pd.concat([LONG, LONG[LONG.rater == "rater_a"].assign(rater="Consensus")]),
+    "a patient who rates": lambda: WIDE.set_axis(["id", "patient", "clinician"], axis=1),
+    "a survey with a row for each rater": lambda: saved(
+        WIDE.set_index("patient")
+        .T.add_prefix("Clip ")
+        .assign(Timestamp="2026-05-01", years=[3, 9])
+        .rename_axis("Rater"),
+        index=True,
+    ),
+    "files with the rater in the header": lambda: [
+        saved(WIDE[["patient", name]].rename(columns={name: f"pain_{name}"}), f"{name}.csv")
+        for name in ("rater_a", "rater_b")
+    ],
+    "table with raters in its labels": lambda: pd.crosstab("A: " + WIDE.rater_a, "B: " + WIDE.rater_b),
     "batches": lambda: [saved(WIDE[:50], "first.csv"), saved(WIDE[50:], "second.csv")],
 }
 
@@ -153,6 +167,19 @@ def test_a_repeated_row_counts_once():
         (lambda: write("t.csv", ",a,b,Total\na,5,1,6\nb,2,7,10\n"), {}, ["row 3", "do not add up"]),
         (lambda: write("t.csv", ",a,b\na,.5,.1\nb,.2,.2\n"), {}, ["'.5' is no count"]),
         (lambda: np.array(SEVERITY), {}, ["--layout table"]),
+        (lambda: NAMED.assign(female=np.resize(LEVELS, 120)), {}, ["--raters Ann,Bob"]),
+        (
+            lambda: write("m.csv", "mouse,Ann,Bob\n12,20,22\n15,50,48\n31,33,35\n38,61,60\n47,27,29\n"),
+            {},
+            ["--raters Ann,Bob"],
+        ),
+        (
+            lambda: pd.DataFrame(panel(), columns=["anx", "anx_retest", "dep", "dep_retest"]),
+            {},
+            ["--raters anx,anx_retest"],
+        ),
+        (lambda: LONG.assign(target=np.resize(["self", "other", "other"], 240)), {}, ["--case patient"]),
+        (lambda: write("w.csv", "r1,r2,weight\n1,1,20\n1,0,5\n0,1,10\n0,0,15\n"), {}, ["--count weight"]),
         (lambda: pd.DataFrame(SEVERITY, columns=LEVELS), {}, ["--layout table"]),
         (lambda: panel().T, {}, ["--layout raters-in-rows"]),
         (lambda: write("g.csv", "a,b,n\nx,x,5.0\nx,y,few\ny,y,7\n"), {}, ["'few' is no count"]),

@@ -79,6 +79,12 @@ def test_spellings_merge_into_the_commonest_and_are_reported():
     assert item(["yes", "no", "yes"], ["Y", "N", "n"]).table == ((1, 1), (0, 1))
 
 
+def test_ticks_booleans_and_codebook_numbers():
+    assert item(["x", "x", None, None], ["x", None, None, None], levels="x,blank").table == ((1, 1), (0, 2))
+    assert item([True, False, True], [1, 0, 0]).table == ((1, 1), (0, 1))
+    assert item(*both("1.1", "1.10", "2.1"), scale="nominal").levels == ("1.1", "1.10", "2.1")
+
+
 def test_raters_with_different_codes_are_not_taken_to_disagree():
     assert "share no category" in refusal(pd.DataFrame({"r1": ["yes", "no", "no"], "r2": ["x", "y", "y"]}))
 

@@ -93,7 +93,14 @@ def _ratings(item: RawItem, options: Options, own: Mapping[str, Any], weights: W
     elif own.get("scale", "ordinal") != "ordinal" and isinstance(weights, Weighting):
         weights = None
     told = Told(own.get("scale", options.scale), own.get("levels", options.levels), weights)
-    values = Values(item.name, item.keyed.sheet, item.columns, told.levels, (*options.missing, *own.get("missing", ())))
+    values = Values(
+        item.name,
+        item.keyed.sheet,
+        item.columns,
+        told.levels,
+        (*options.missing, *own.get("missing", ())),
+        told.scale == "nominal",
+    )
     coded = code_item(values, told)
     by_rater, duplicates = rater_codes(item, coded.codes)
     if len(by_rater) > 2 and not item.anonymous:

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from agreeport import limits
-from agreeport.errors import InputError
+from agreeport.errors import InputError, quoted
 from agreeport.notices import Notice, notice
 from agreeport.ratings import MISSING
-from agreeport.reading.order import split_numbered
 from agreeport.reading.text import clean
 from agreeport.reading.values import Key, Values
 
-_ABBREVIATIONS: dict[Key, Key] = {"y": "yes", "n": "no"}
+_YES_AND_NO: tuple[tuple[Key, ...], ...] = (("yes", "y", "true", 1.0), ("no", "n", "false", 0.0))
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def find_categories(values: Values) -> Categories:
                 option="raters",
                 item=values.item,
             )
-    for short, full in _short_forms(spellings).items():
+    for short, full in _short_forms(spellings, values).items():
         spellings[full] += spellings.pop(short)
     place = {text: index for index, texts in enumerate(spellings.values()) for text in texts}
     labels = [_label(key, texts, values) for key, texts in spellings.items()]
@@ -55,12 +54,22 @@ def find_categories(values: Values) -> Categories:
     return Categories(labels, lookups, missing, notices)
 
 
-def _short_forms(spellings: dict[Key, list[str]]) -> dict[Key, Key]:
-    """Y beside yes, and 2 beside `2=Mostly`."""
-    if spellings.keys() <= {*_ABBREVIATIONS, *_ABBREVIATIONS.values()}:
-        return {short: full for short, full in _ABBREVIATIONS.items() if short in spellings and full in spellings}
-    numbered = [(found[0], key) for key in spellings if isinstance(key, str) and (found := split_numbered(key))]
+def _short_forms(spellings: dict[Key, list[str]], values: Values) -> dict[Key, Key]:
+    """Y or 1 beside yes; and a bare 2 beside `2=Mostly`, or beside the label that the file gives to 2."""
+    if spellings.keys() <= {*_YES_AND_NO[0], *_YES_AND_NO[1]}:
+        used = [[key for key in forms if key in spellings and not values.is_named(key)] for forms in _YES_AND_NO]
+        return {key: forms[0] for forms in used for key in forms[1:]}
+    numbered = [
+        (number, key)
+        for key, texts in spellings.items()
+        if isinstance(key, str) and (number := values.number(texts[0])) is not None
+    ]
     times = Counter(number for number, _ in numbered)
+    for number, key in numbered:
+        if times[number] > 1 and spellings[key][0] in values.declared.codes and not values.is_named(number):
+            labels = quoted(spellings[other][0] for code, other in numbered if code == number)
+            problem = f"shares the code {number:g} with another label ({labels}). Label the raters' columns alike, "
+            values.refuse(spellings[key][0], problem + "or list the codes with --levels.", "levels")
     return {number: key for number, key in numbered if number in spellings and times[number] == 1}
 
 

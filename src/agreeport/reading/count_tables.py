@@ -1,5 +1,6 @@
 """A k × k table of counts, with the first rater in its rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from agreeport.reading.numbers import looks_numeric
 from agreeport.reading.rater_columns import has_rater_headers
 from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column, Declared, Sheet
-from agreeport.reading.text import fold, identity
+from agreeport.reading.text import common_start, fold, identity
 from agreeport.reading.vocabulary import CELLS
 from agreeport.reading.wide import UNNAMED_ITEM
 
@@ -30,8 +31,22 @@ def holds_counts(column: Column) -> bool:
     return 2 * sum(looks_numeric(value.strip()) for value in sample) >= len(sample)
 
 
+def _shared_prefix(labels: Sequence[str]) -> str:
+    """The `Rater 2: ` of `Rater 2: mild` and `Rater 2: severe`, or the `B ` of `B yes` and `B no`."""
+    named = [label for label in labels if label and not is_total(label)]
+    found = re.match(r".*[ :_=](?=.)", common_start(named) + "x") if len(named) > 1 else None
+    rest = {label[found.end() :] for label in named} if found else set()
+    return found[0] if found and not any(map(looks_numeric, rest)) and "" not in rest else ""
+
+
 def _labels(texts: Sequence[str]) -> set[str]:
-    return {identity(text) for text in texts if text and not is_total(text)}
+    keys = (
+        identity(text.removeprefix(prefix))
+        for prefix in [_shared_prefix(texts)]
+        for text in texts
+        if text and not is_total(text)
+    )
+    return {{"y": "yes", "n": "no"}.get(key, key) for key in keys}
 
 
 def _stub(sheet: Sheet) -> tuple[Column, set[str], set[str]]:
@@ -104,7 +119,12 @@ def arrange_table(sheet: Sheet, options: Options) -> Arrangement:
         # SPSS names the first rater in a column before the stub.
         corner = stub.name or (first.values[0] if first is not stub and first.values else "")
         grid, row_levels, column_levels = _labelled_counts(sheet, stub)
-    raters = list(options.raters) or _raters(corner, sheet.spanner)
+    spanner, prefixes = sheet.spanner, [_shared_prefix(levels) for levels in (row_levels, column_levels)]
+    if fold(prefixes[0]) != fold(prefixes[1]):  # the labels carry the raters' names
+        row_levels = [level.removeprefix(prefixes[0]) for level in row_levels]
+        column_levels = [level.removeprefix(prefixes[1]) for level in column_levels]
+        corner, spanner = (prefix.strip(" :_=") for prefix in prefixes)
+    raters = list(options.raters) or _raters(corner, spanner)
 
     rows, places = np.indices(grid.shape).reshape(2, -1)
     declared = Declared(order=tuple(row_levels if len(row_levels) >= len(column_levels) else column_levels))

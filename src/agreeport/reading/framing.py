@@ -12,6 +12,7 @@ from agreeport import limits
 from agreeport.errors import InputError
 from agreeport.notices import notice
 from agreeport.ratings import MISSING
+from agreeport.reading.closing_rows import closing_rows
 from agreeport.reading.numbers import looks_numeric
 from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column, Sheet
@@ -71,6 +72,18 @@ class _Head:
         cells = [cell for cell in self._shown[i] if cell]
         return len(set(cells)) == len(cells) and self._shown[i] in self._shown[i + 1 :] and len(cells) > 2
 
+    def describes_columns(self, i: int) -> bool:
+        """Whether row i is unlike any other, with words where the rest have numbers."""
+        below = self._shown[i + 1 :]
+        numeric = [
+            all(looks_numeric(row[place]) for row in below if place < len(row) and row[place]) for place in range(2)
+        ]
+        in_words = any(
+            cell and is_number and cell not in CELLS["missing"]
+            for cell, is_number in zip(self._shown[i], numeric, strict=False)
+        )
+        return len(below) > 3 and in_words and self.filled(i) > 2 and self.is_heading(i)
+
     def is_heading(self, i: int) -> bool:
         return i < len(self.numbers) - 1 and not any(self.like_data(i))
 
@@ -83,7 +96,9 @@ def find_header(rows: Sequence[Sequence[Any]], source: str) -> Header:
     usual = sorted(map(head.filled, range(count)))[count * 3 // 4]
     at = next(i for i in range(count) if head.filled(i) >= min(usual, 2))
     while at + 1 < count:
-        if head.is_heading(at + 1) and (joined := _two_rows(head.row(at), head.row(at + 1))):
+        # Raters may be numbered, and then only the blank under the identifier shows a second header row.
+        below_identifier = header_role(head.row(at)[0]) == "case" and not head.row(at + 1)[0]
+        if (below_identifier or head.is_heading(at + 1)) and (joined := _two_rows(head.row(at), head.row(at + 1))):
             return Header(joined, head.numbers[at + 1] + 1, len(joined), titles=at)
         if not _is_title(head, at, usual):
             break
@@ -96,9 +111,9 @@ def find_header(rows: Sequence[Sequence[Any]], source: str) -> Header:
     spanner = next((cell for cell in above[1:] if cell), "") if sum(map(bool, above)) == 1 else ""
     last = at
     for extra in range(at + 1, min(at + 3, count)):
-        if _restates_header(names, head.row(extra)):
+        if _restates_header(names, head.row(extra)) or (extra == at + 1 and head.describes_columns(extra)):
             last = extra
-    return Header(names, head.numbers[last] + 1, len(names), titles=at, spanner=spanner)
+    return Header(names, head.numbers[last] + 1, len(names), titles=last, spanner=spanner)
 
 
 def _is_title(head: _Head, at: int, usual: int) -> bool:
@@ -227,7 +242,7 @@ def tidied(sheet: Sheet) -> Sheet:
         keep |= column.codes != MISSING
     if len(filled) > 1 and not sheet.bare and (repeats := _header_repeats(filled)) is not None:
         keep &= ~repeats
-    closing = _closing_rows(filled, keep)
+    closing = closing_rows(filled, keep)
     keep[closing] = False
     if closing:
         sheet = replace(sheet, notices=(*sheet.notices, notice("closing_rows", source=sheet.source, rows=len(closing))))
@@ -239,33 +254,8 @@ def tidied(sheet: Sheet) -> Sheet:
 def _header_repeats(columns: list[Column]) -> Any:
     found = None
     for column in sorted(columns, key=lambda column: len(column.values)):
-        codes = [code for code, value in enumerate(column.values[:100_000]) if value == column.name]
+        codes = [code for code, value in enumerate(column.values[:100_000]) if value.lower() == column.name.lower()]
         if not codes or looks_numeric(column.name) or (len(column.name) < 2 and len(columns) < 3):
             return None
         found = (column.codes == codes[0]) & (True if found is None else found)
     return found
-
-
-def _closing_rows(columns: list[Column], keep: Any) -> list[int]:
-    offset, first = max(len(keep) - 30, 0), columns[0]
-    closing: list[int] = []
-    for row in (offset + np.flatnonzero(keep[offset:]))[::-1].tolist():
-        label, others = first.cell(row), [cell for column in columns[1:] if (cell := column.cell(row))]
-        total = fold(label).rstrip(":") in CELLS["totals"] and all(looks_numeric(cell) for cell in others)
-        apart = row > 0 and not keep[row - 1]
-        footnote = (
-            len(columns) > 1
-            and not others
-            and not looks_numeric(label)
-            and (apart or label.count(" ") > 1 or label == "```")
-        )
-        summary = apart and bool(label) and not looks_numeric(label) and _mostly_numbers(first) and len(columns) > 2
-        if not (total or footnote or summary) or (first.codes == first.codes[row]).sum() > 1:
-            break
-        closing.append(row)
-    return closing
-
-
-def _mostly_numbers(column: Column) -> bool:
-    sample = column.values[:20]
-    return len(sample) > 5 and sum(map(looks_numeric, sample)) >= len(sample) - 2

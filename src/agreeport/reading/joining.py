@@ -15,7 +15,7 @@ from agreeport.reading.cases import combine, filled_down
 from agreeport.reading.long import arrange_long
 from agreeport.reading.roles import roles_of
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import header_key, identity
+from agreeport.reading.text import common_start, header_key, identity
 
 _WHO, _ROW = "(rater)", "(row)"
 
@@ -56,7 +56,7 @@ def _rater_names(sheets: Sequence[Sheet], options: Options) -> list[str]:
     labels = [sheet.label for sheet in sheets]
     if len(set(labels)) < len(labels):
         labels = [os.path.splitext(sheet.source)[0] for sheet in sheets]  # noqa: PTH122
-    shared = os.path.commonprefix(labels)  # noqa: RUF071
+    shared = common_start(labels)
     cut = max(shared.rfind(mark) for mark in "_- /\\") + 1
     if all(len(label) - cut > 1 and not label[cut:].isdigit() for label in labels):
         labels = [label[cut:] for label in labels]
@@ -104,7 +104,10 @@ def arrange_files(sheets: Sequence[Sheet], options: Options) -> Arrangement:
         columns = [c for c in columns if c.name not in proof] + [Column(_ROW, [str(i) for i in sheets[0].lines], rows)]
         options = replace(options, case=(_ROW,))
     found = arrange_long(
-        replace(whole, columns=tuple(columns)), replace(options, rater_column=_WHO), raters_in_order=True
+        replace(whole, columns=tuple(columns)),
+        replace(options, rater_column=_WHO),
+        raters_in_order=True,
+        identifiers=[name for name, role in roles[0].items() if role == "case"],
     )
     notices = [*found.notices, *([notice("paired_by_row", columns=proof)] if keyless else [])]
     notices += [notice("not_in_all_files", columns=list(partial))] if partial else []

@@ -7,17 +7,16 @@ from agreeport.errors import InputError, as_argument
 from agreeport.options import Options
 from agreeport.reading import count_tables, reshaping
 from agreeport.reading.arrangement import Arrangement
-from agreeport.reading.cases import tell_rows_apart
+from agreeport.reading.cases import combine, tell_rows_apart
 from agreeport.reading.joining import arrange_files, stacked
 from agreeport.reading.long import arrange_long, rater_columns
-from agreeport.reading.rater_columns import has_rater_headers
-from agreeport.reading.roles import is_distinct, share_values
-from agreeport.reading.sheet import Sheet
+from agreeport.reading.rater_columns import has_rater_headers, series_stem
+from agreeport.reading.roles import have_same_values, header_role, is_distinct, share_values
+from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import header_key, words
 from agreeport.reading.vocabulary import HEADERS
 from agreeport.reading.wide import arrange_array, arrange_wide
 
-_IDENTIFYING = {(word,) for word in HEADERS["case"] | HEADERS["identifier"]}
 _ARRANGERS = {
     "wide": arrange_wide,
     "long": arrange_long,
@@ -28,7 +27,7 @@ _ARRANGERS = {
 
 
 def arrange(sheets: Sequence[Sheet], options: Options) -> Arrangement:
-    if len(sheets) > 1 and not all(_holds_several_raters(sheet, options) for sheet in sheets):
+    if len(sheets) > 1 and not _name_their_raters(sheets, options):
         return arrange_files(sheets, options)
     sheet = sheets[0] if len(sheets) == 1 else stacked(sheets)
     if not (options.layout or options.raters) and count_tables.could_be_bare_table(sheet):
@@ -57,10 +56,13 @@ def _lies_sideways(sheet: Sheet) -> bool:
     return len(sheet.columns) > max(2 * len(sheet), 7) and not has_rater_headers(sheet.columns, ())
 
 
-def _holds_several_raters(sheet: Sheet, options: Options) -> bool:
-    if options.layout or options.rater_column or rater_columns(sheet):
+def _name_their_raters(sheets: Sequence[Sheet], options: Options) -> bool:
+    """Whether several files say who rated in their headers or cells; otherwise each file is one rater's."""
+    if options.layout or options.rater_column or all(map(rater_columns, sheets)):
         return True
-    return has_rater_headers(sheet.columns, options.raters)
+    headers = [{header_key(column.name) for column in sheet.columns} for sheet in sheets]
+    one_column_each = all(len(own - set.intersection(*headers)) == 1 for own in headers)
+    return not one_column_each and has_rater_headers([c for sheet in sheets for c in sheet.columns], options.raters)
 
 
 def _recognise(sheet: Sheet, options: Options) -> str:
@@ -74,15 +76,11 @@ def _recognise(sheet: Sheet, options: Options) -> str:
         return "raters-in-rows"
     if has_rater_headers(sheet.columns, ()):
         return "wide"
-    # In `human, expert`, the expert column holds ratings and not the names of raters.
-    for column in rater_columns(sheet):
-        others = [other for other in sheet.columns[:30] if other is not column and not is_distinct(other)]
-        named = bool(options.case) or any(words(other.name)[-1:] in _IDENTIFYING for other in others)
-        if not is_distinct(column) and (named or not any(share_values(column, other) for other in others)):
-            return "long"
+    if any(_names_raters(column, sheet, options) for column in rater_columns(sheet)):
+        return "long"
     if reshaping.rows_have_one_sum(sheet, options):
         raise InputError(
-            f"Every row of {sheet.source} has the same sum. If each column counts the raters who chose a category, "
+            f"The rows of {sheet.source} add up alike. If each column counts the raters who chose a category, "
             "add --layout counts; if each column is a rater, add --layout wide.",
             option="layout",
             choices=("counts", "wide"),
@@ -90,25 +88,56 @@ def _recognise(sheet: Sheet, options: Options) -> str:
     return "wide"
 
 
+def _names_raters(column: Column, sheet: Sheet, options: Options) -> bool:
+    """In `id, patient, clinician`, the clinician column holds ratings and not the names of raters."""
+    repeating = [other for other in sheet.columns[:30] if other is not column and not is_distinct(other)]
+    if is_distinct(column) or options.case or not any(share_values(column, other) for other in repeating):
+        return not is_distinct(column)
+    key = [other.names for other in repeating if header_role(other.name) in ("case", "context")]
+    distinct_ids = any(is_distinct(other) and header_role(other.name) == "case" for other in sheet.columns)
+    return bool(key) and (not distinct_ids or combine([*key, column.names])[1] >= 0.9 * len(sheet))
+
+
 def _count_column(sheet: Sheet, options: Options) -> str | None:
-    """A column such as `n` counts its row when no combination of the other columns repeats."""
-    raters = {header_key(name) for name in options.raters}
+    """A column counts its row when no combination of the others repeats. Only a header such as `n` settles it."""
+    named = {header_key(name) for name in (*options.raters, *options.case)}
     for column in sheet.columns:
         parts = words(column.name)
         called_count = bool(parts) and parts[0] in HEADERS["count"] and parts[1:] in ((), ("cases",), ("star",))
-        if not called_count or header_key(column.name) in raters or (column.name == "N" and sheet.find("M")):
+        could_count = column is sheet.columns[-1] and 3 <= len(sheet.columns) <= 5 and 4 <= len(sheet) <= 10_000
+        if (
+            not (called_count or could_count)
+            or header_key(column.name) in named
+            or not count_tables.holds_counts(column)
+        ):
             continue
         others = [other for other in sheet.columns if other is not column]
-        if not count_tables.holds_counts(column) or column.name in options.case:
-            continue
-        if is_distinct(column) and not tell_rows_apart(others):
+        if called_count and is_distinct(column) and not tell_rows_apart(others):
             continue  # it numbers the rows
-        if tell_rows_apart(others) and (len(sheet) < 5 or not any(map(is_distinct, others))):
+        grouped = (len(sheet) < 4 or not any(map(is_distinct, others))) and tell_rows_apart(others)
+        if called_count and grouped:
             return column.name
-        raise InputError(
-            f"Does the column '{column.name}' of {sheet.source} say how many cases each row stands for? "
-            f"If so, add --count {as_argument([column.name])}; if not, add --layout wide and name the --raters.",
-            option="count",
-            choices=[column.name],
-        )
+        if called_count or (
+            grouped
+            and not have_same_values(column, others[-1])
+            and _whole(column)
+            and not _is_rater(column, others, options)
+        ):
+            raise InputError(
+                f"Does the column '{column.name}' of {sheet.source} say how many cases each row stands for? "
+                f"If so, add --count {as_argument([column.name])}; if not, add --layout wide and name the --raters.",
+                option="count",
+                choices=[column.name],
+            )
     return None
+
+
+def _whole(column: Column) -> bool:
+    return all(value.strip().removesuffix(".0").isdecimal() for value in column.values)
+
+
+def _is_rater(column: Column, others: Sequence[Column], options: Options) -> bool:
+    """Whether its header continues a series, or the rows have identifiers and so are single cases."""
+    stem = series_stem(column)
+    in_series = stem is not None and stem == series_stem(others[-1])
+    return in_series or bool(options.case) or any(header_role(other.name) == "case" for other in others)

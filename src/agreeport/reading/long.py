@@ -1,5 +1,6 @@
 """A row for each case and rater, with a column that says who rated."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,8 +11,8 @@ from agreeport.notices import Notice, notice
 from agreeport.options import Options
 from agreeport.ratings import MISSING, Factor, Ints
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem, chosen_items
-from agreeport.reading.cases import filled_down, key_rows, tell_rows_apart
-from agreeport.reading.roles import Role, is_called, is_distinct, roles_of
+from agreeport.reading.cases import combine, filled_down, key_rows, tell_rows_apart
+from agreeport.reading.roles import Role, header_role, is_called, is_distinct, roles_of
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import identity
 
@@ -22,7 +23,10 @@ def rater_columns(sheet: Sheet) -> list[Column]:
     return [column for column in sheet.columns if is_called(column.name, "rater") and column.values]
 
 
-def arrange_long(sheet: Sheet, options: Options, raters_in_order: bool = False) -> Arrangement:
+def arrange_long(
+    sheet: Sheet, options: Options, raters_in_order: bool = False, identifiers: Sequence[str] = ()
+) -> Arrangement:
+    """`identifiers` are columns known to identify cases, whatever their headers."""
     if options.count:
         raise InputError("--count needs a column for each rater, not a row for each rating.", option="count")
     who = _rater_column(sheet, options).name
@@ -31,8 +35,8 @@ def arrange_long(sheet: Sheet, options: Options, raters_in_order: bool = False) 
         *(sheet.column(n, each).name for each in ("cluster", "by", "item_column") if (n := getattr(options, each))),
     }
     named_items = [] if options.item_column else [column.name for name in options.items for column in sheet.find(name)]
-    spare = [
-        (column, role)
+    spare: list[tuple[Column, Role]] = [
+        (column, "case" if column.name in identifiers else role)
         for column, role in zip(sheet.columns, roles_of(sheet), strict=True)
         if column.values and column.name not in taken
     ]
@@ -48,7 +52,8 @@ def arrange_long(sheet: Sheet, options: Options, raters_in_order: bool = False) 
     rated = [column.name for column, role in spare if role in ("ratings", "derived") or column.name in named_items]
     if not rated:
         names = [column.name for column, _ in spare]
-        message = f"{sheet.source} has no column of ratings beside its cases and raters. Name it with --items."
+        message = f"{sheet.source} has no column of ratings beside its cases and raters. Name it with --items; or, if "
+        message += "raters have columns of their own, add --layout wide and --raters."
         raise InputError(message, option="items", choices=names)
     sheet = _only_raters(sheet, who, options)
 
@@ -101,6 +106,7 @@ def _key(sheet: Sheet, spare: list[tuple[Column, Role]], given: list[str]) -> li
             option="case",
             choices=names,
         )
+    _require_agreeing_keys(sheet, key, given)
     context = [column.name for column, role in spare if role == "context"]
     for count in range(len(context) + 1):
         trial = filled_down(sheet, [*key, *context[:count]])
@@ -109,10 +115,36 @@ def _key(sheet: Sheet, spare: list[tuple[Column, Role]], given: list[str]) -> li
     return [*context, *key]
 
 
+def _require_agreeing_keys(sheet: Sheet, key: list[str], given: list[str]) -> None:
+    """A coded variable called `target` or `subject` would, as part of the key, drop every disagreement."""
+    if len(key) < 2:
+        return
+    filled = filled_down(sheet, key)
+    columns = [filled.column(name, "case") for name in key]
+    cases = combine([column.names for column in columns])[1]
+    for alone in columns:
+        if (
+            tell_rows_apart([alone, *(filled.column(name, "case") for name in given)])
+            and len(alone.names.labels) < cases
+        ):
+            others = [column.name for column in columns if column is not alone]
+            raise InputError(
+                f"In {sheet.source}, raters differ on {quoted(others)} for the same '{alone.name}'. Name the columns "
+                f"that identify a case with --case, such as --case {as_argument([alone.name])}; and the coded ones "
+                "with --items.",
+                option="case",
+                choices=key,
+            )
+
+
 def _only_raters(sheet: Sheet, who: str, options: Options) -> Sheet:
-    if not options.raters:
-        return sheet
     raters = sheet.column(who, "rater_column").names
+    if not options.raters:
+        settled = [code for code, label in enumerate(raters.labels[:100]) if header_role(label) == "consensus"]
+        if not settled or len(raters.labels) - len(settled) < 2:
+            return sheet
+        said = notice("not_a_rater", names=[raters.labels[code] for code in settled])
+        return replace(sheet.take(~np.isin(raters.codes, settled)), notices=(*sheet.notices, said))
     codes = {identity(label): code for code, label in enumerate(raters.labels)}
     for name in options.raters:
         if identity(name) not in codes:
@@ -174,7 +206,8 @@ def _unmatched(item: RawItem) -> list[Notice]:
         names = [column.name for column in item.keyed.sheet.columns]
         raise InputError(
             f"No case in {item.keyed.sheet.source} has two raters when cases are matched on "
-            f"{as_argument(key.name for key in keys)}. Name the columns that identify a case with --case.",
+            f"{as_argument(key.name for key in keys)}. Name the columns that identify a case with --case. "
+            "If each file holds several raters' columns, name those with --raters.",
             option="case",
             choices=names,
         )

@@ -2,9 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 from agreeport.errors import InputError, as_argument, quoted, suggestion
-from agreeport.reading.roles import Role, header_role, is_prose, settles_the_others, share_values
+from agreeport.reading.roles import (
+    Role,
+    ascends,
+    have_same_values,
+    header_role,
+    is_distinct,
+    is_prose,
+    odd_one_out,
+    share_values,
+)
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import header_key, word_spans, words
 from agreeport.reading.vocabulary import HEADERS
@@ -77,11 +87,13 @@ def _share_an_item(matches: Sequence[RaterColumn]) -> bool:
 
 
 def _tagged(column: Column) -> RaterColumn | None:
-    """A header that begins or ends with the likes of r1, rater_2 or coder A."""
+    """A header that begins or ends with the likes of r1, rater_2, coder A or time1."""
     own = words(column.name)
     for at_end in (True, False):
         noun, mark = (own[-2:] if at_end else own[:2]) if len(own) > 1 else ("", "")
-        if (noun in HEADERS["rater"] and (mark.isdigit() or len(mark) == 1)) or (noun == "r" and mark.isdigit()):
+        if (noun in HEADERS["rater"] and (mark.isdigit() or len(mark) == 1)) or (
+            noun in ("r", "t", "time") and mark.isdigit()
+        ):
             item, rater = _cut(column.name, 2, at_end)
             return RaterColumn(item, rater, column)
     return None
@@ -104,6 +116,11 @@ def recognised_raters(sheet: Sheet, columns: Sequence[Column], roles: Sequence[R
             if rivals:
                 raise _unclear(sheet, [*rated, *rivals], rated)
         return tagged
+    # In `id, patient, clinician`, the patient is a rater too.
+    identifiers = [column for column, role in zip(columns, roles, strict=True) if role == "case"]
+    if candidates and any(map(is_distinct, identifiers)):
+        also = [each for each in identifiers if not is_distinct(each) and have_same_values(each, candidates[0])]
+        candidates = [column for column in columns if any(column is each for each in (*candidates, *also))]
     if len(candidates) < 2:
         raise _unclear(sheet, candidates, sheet.columns[-2:])
     return _grid(sheet, candidates) or _plain(sheet, candidates)
@@ -129,12 +146,12 @@ def _grid(sheet: Sheet, columns: list[Column]) -> list[RaterColumn] | None:
         [RaterColumn(m.rater, m.item, m.column) for m in coherent[0]]
     ):
         return coherent[0]
-    guess = list(dict.fromkeys(match.rater for match in (coherent or readings)[0]))
+    guesses = [list(dict.fromkeys(match.rater for match in reading)) for reading in coherent or readings]
     raise InputError(
-        f"The headers of {sheet.source} seem to join items and raters, but not which is which. "
-        f"Name the raters, such as --raters {as_argument(guess)}.",
+        f"The headers of {sheet.source} seem to join items and raters, but not which is which. Name the raters: "
+        f"{' or '.join(f'--raters {as_argument(guess)}' for guess in guesses)}.",
         option="raters",
-        choices=guess,
+        choices=[name for guess in guesses for name in guess],
     )
 
 
@@ -147,28 +164,39 @@ def _plain(sheet: Sheet, columns: list[Column]) -> list[RaterColumn]:
     """Headers that are mere names. A column is set aside only if its header and its values both differ."""
     series: dict[tuple[str, ...], list[Column]] = {}
     for column in columns:
-        if (stem := _series_stem(column)) is not None:
+        if (stem := series_stem(column)) is not None:
             series.setdefault(stem, []).append(column)
     panels = {stem: panel for stem, panel in series.items() if len(panel) > 1}
     if len(panels) == 1:
         ((stem, panel),) = panels.items()
-        others = [column for column in columns if _series_stem(column) != stem]
-        are_items = stem == ("q",) or (len(stem) == 1 and stem[0] in HEADERS["item"])
-        if are_items or any(share_values(other, panel[0]) for other in others):
-            raise _unclear(sheet, columns, panel)
+        others = [column for column in columns if series_stem(column) != stem]
+        if len(stem) == 1 and stem[0] in ("q", *HEADERS["item"], *HEADERS["case"]):
+            raise InputError(
+                f"The columns {quoted((column.name for column in panel), 4)} of {sheet.source} seem not to be raters. "
+                "If each row is a rater, add --layout raters-in-rows; if they are raters, name them with --raters.",
+                option="layout",
+                choices=("raters-in-rows",),
+            )
+        if rivals := [other for other in others if share_values(other, panel[0])]:
+            raise _unclear(
+                sheet, columns, [column for column in columns if any(column is c for c in (*panel, *rivals))]
+            )
         return [RaterColumn("", column.name, column) for column in panel]
 
     alike = [c for c in columns if any(share_values(c, other) for other in columns[:4] if other is not c)]
     if panels or len(alike) < len(columns):
         raise _unclear(sheet, columns, next(iter(panels.values()), alike if len(alike) > 1 else columns[-2:]))
-    for column in columns if 2 < len(columns) < _ENOUGH_TO_COMPARE else ():
-        others = [other for other in columns if other is not column]
-        if settles_the_others(column, others):
-            raise _unclear(sheet, columns, others)
+    if 2 < len(columns) < _ENOUGH_TO_COMPARE:
+        # `anx, anx_retest, dep, dep_retest` are two items.
+        for short, long in permutations(columns, 2):
+            if words(long.name)[:-1] == words(short.name):
+                raise _unclear(sheet, columns, [short, long])
+        if odd := (columns[0] if columns[0] is sheet.columns[0] and ascends(columns[0]) else odd_one_out(columns)):
+            raise _unclear(sheet, columns, [column for column in columns if column is not odd])
     return [RaterColumn("", column.name, column) for column in columns]
 
 
-def _series_stem(column: Column) -> tuple[str, ...] | None:
+def series_stem(column: Column) -> tuple[str, ...] | None:
     """The words before a closing number or letter, as in J1, J2 or `time a`, `time b`."""
     own = words(column.name)
     return own[:-1] if own and (own[-1].isdigit() or len(own[-1]) == 1) else None
@@ -177,11 +205,13 @@ def _series_stem(column: Column) -> tuple[str, ...] | None:
 def _unclear(sheet: Sheet, candidates: Sequence[Column], likely: Sequence[Column]) -> InputError:
     names = [column.name for column in sheet.columns if column.name]
     if len(sheet.columns) < 2:
-        return InputError(f"{sheet.source} has one column. Agreement needs a column, or a file, for each rater.")
+        return InputError(
+            f"{sheet.source} has one column. Agreement needs a column, or a file, for each rater.", option="raters"
+        )
     among = quoted([column.name for column in candidates] if len(candidates) > 1 else names)
     return InputError(
         f"It is not clear which columns of {sheet.source} are raters, among {among}. Name them, such as "
-        f"--raters {as_argument(column.name for column in likely)}. If one column says who rated, "
+        f"--raters {as_argument(column.name for column in likely if column.name)}. If one column says who rated, "
         "add --rater-column; if each rater has a file, give all the files.",
         option="raters",
         choices=names,

@@ -1,11 +1,13 @@
 """Layouts that are first turned into rows of ratings: counts per category, and raters in rows."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from agreeport import limits
 from agreeport.errors import InputError
+from agreeport.notices import notice
 from agreeport.options import Options
 from agreeport.ratings import MISSING, code_type
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem
@@ -13,9 +15,10 @@ from agreeport.reading.cases import key_rows
 from agreeport.reading.count_tables import bare_levels, count_grid, holds_counts, is_total
 from agreeport.reading.long import arrange_long, rater_columns
 from agreeport.reading.numbers import looks_numeric
-from agreeport.reading.roles import is_distinct, roles_of
+from agreeport.reading.rater_columns import series_stem
+from agreeport.reading.roles import is_distinct, is_prose, roles_of
 from agreeport.reading.sheet import Column, Declared, Sheet
-from agreeport.reading.text import fold
+from agreeport.reading.text import fold, words
 from agreeport.reading.wide import UNNAMED_ITEM
 
 _MOST_SLOTS = 200_000_000
@@ -43,7 +46,8 @@ def rows_have_one_sum(sheet: Sheet, options: Options) -> bool:
     if len(columns) < 2 or not all(value.strip().isdecimal() for column in columns for value in column.values):
         return False
     grid = np.array([[int(column.cell(row)[:12] or 0) for column in columns] for row in range(len(columns[0].codes))])
-    return len(set(grid.sum(1))) == 1 and grid.sum(1)[0] > 1 and grid.min() == 0 and len(np.unique(grid, axis=0)) > 1
+    usual = grid[grid.sum(1) == np.median(grid.sum(1))]
+    return bool(len(usual) >= 0.8 * len(grid) and usual[0].sum() > 1 and usual.min() == 0 and (usual != usual[0]).any())
 
 
 def arrange_counts(sheet: Sheet, options: Options) -> Arrangement:
@@ -70,13 +74,36 @@ def has_raters_in_rows(sheet: Sheet) -> bool:
     return called_raters and is_distinct(first) and 2 <= len(sheet) < len(sheet.columns) - 1
 
 
+def _rater_names(sheet: Sheet, options: Options) -> Column:
+    if options.rater_column:
+        return sheet.column(options.rater_column, "rater_column")
+    named = [*rater_columns(sheet), *(c for c in sheet.columns if words(c.name)[-1:] in (("name",), ("id",)))]
+    first = next((column for column in named if is_distinct(column)), sheet.columns[0])
+    if is_distinct(first) and not (sheet.bare and all(map(looks_numeric, first.values))) and not is_prose(first):
+        return first
+    return Column.of("rater", [str(row + 1) for row in range(len(sheet))])
+
+
 def arrange_raters_in_rows(sheet: Sheet, options: Options) -> Arrangement:
-    who = sheet.column(options.rater_column, "rater_column") if options.rater_column else sheet.columns[0]
-    if sheet.bare and all(map(looks_numeric, who.values)):
-        who = Column.of("rater", [str(row + 1) for row in range(len(sheet))])
-    cases = [column for column in sheet.columns if column is not who and not is_total(column.name)]
+    if options.items:
+        raise InputError(
+            "With a row for each rater, there is one item. --case picks among the columns.", option="items"
+        )
+    roles = dict(zip(map(id, sheet.columns), roles_of(sheet), strict=True))
+    who = _rater_names(sheet, options)
+    cases = [sheet.column(name, "case") for name in options.case]
+    if not cases:
+        cases = [
+            c for c in sheet.columns if c is not who and roles[id(c)] in ("ratings", "index") and not is_total(c.name)
+        ]
+        stem, members = Counter(map(series_stem, cases)).most_common(1)[0] if cases else (None, 0)
+        if stem is not None and members >= 2 * len(cases) / 3:
+            cases = [column for column in cases if series_stem(column) == stem]
     if not cases:
         raise InputError(f"{sheet.source} needs a column for each case, after the raters' names.", option="layout")
+    taken = {id(column) for column in (who, *cases)}
+    if unused := [column.name for column in sheet.columns if id(column) not in taken and not options.case]:
+        sheet = replace(sheet, notices=(*sheet.notices, notice("unused_columns", columns=unused, option="case")))
     names = [column.name or f"column {place + 2}" for place, column in enumerate(cases)]
     columns = (
         Column("case", names, np.repeat(np.arange(len(cases)), len(sheet))),
@@ -85,4 +112,6 @@ def arrange_raters_in_rows(sheet: Sheet, options: Options) -> Arrangement:
     )
     rows = replace(sheet, columns=columns, lines=np.tile(np.asarray(sheet.lines), len(cases)), bare=False, files=None)
     told = replace(options, rater_column="rater", case=("case",), items=(UNNAMED_ITEM,))
-    return replace(arrange_long(rows, told, raters_in_order=True), layout={"layout": "raters-in-rows"})
+    return replace(
+        arrange_long(rows, told, raters_in_order=True), layout={"layout": "raters-in-rows", "case": list(options.case)}
+    )

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
 
-from agreeport.ratings import MISSING
-from agreeport.reading.numbers import looks_numeric, parse_plain
+from agreeport import limits
+from agreeport.ratings import MISSING, Floats, Ints
+from agreeport.reading.numbers import looks_numeric, numbers_of, parse_plain
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import fold, words
 from agreeport.reading.vocabulary import CELLS, HEADERS
@@ -15,6 +17,7 @@ from agreeport.reading.vocabulary import CELLS, HEADERS
 Role = Literal["case", "index", "context", "note", "consensus", "derived", "ratings"]
 
 _SAMPLE = 300
+_LIKE_A_RATER = 0.2
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{2,4}\b")
 
 
@@ -48,12 +51,13 @@ def roles_of(sheet: Sheet) -> list[Role]:
     roles: list[Role] = []
     for place, column in enumerate(sheet.columns):
         role = "ratings" if sheet.bare else header_role(column.name)
-        if (survey and "".join(words(column.name)) in HEADERS["survey"]) or (
-            role == "index" and not column.name and place and not is_distinct(column)
-        ):
+        parts = words(column.name)
+        metadata = "".join(parts) in HEADERS["survey"] and (survey or len(parts) > 1)
+        if metadata or (not column.name and place and not is_distinct(column)):
             role = "note"
         elif role == "ratings" and place == 0 and len(sheet.columns) > 2 and _numbers_the_rows(column):
-            role = "index" if not HEADERS["rater"].intersection(words(column.name)) else role
+            ranks = have_same_values(column, sheet.columns[1]) or HEADERS["rater"].intersection(words(column.name))
+            role = role if ranks else "index"
         elif role == "ratings" and is_prose(column):
             role = "note"
         elif role == "ratings" and _names_the_rows(column, sheet):
@@ -64,6 +68,12 @@ def roles_of(sheet: Sheet) -> list[Role]:
 
 def is_distinct(column: Column) -> bool:
     return len(column.values) == len(column.codes)
+
+
+def ascends(column: Column) -> bool:
+    """Whether the first rows hold rising whole numbers, as identifiers do."""
+    cells = [column.cell(row) for row in range(min(len(column.codes), 30))]
+    return all(cell.isdecimal() for cell in cells) and all(int(a) < int(b) for a, b in pairwise(cells))
 
 
 def _numbers_the_rows(column: Column) -> bool:
@@ -95,6 +105,11 @@ def _ratings_sample(column: Column) -> set[str]:
     return {fold(value) for value in column.values[::step]} - CELLS["missing"]
 
 
+def have_same_values(first: Column, second: Column) -> bool:
+    one, other = _ratings_sample(first), _ratings_sample(second)
+    return len(one & other) >= 0.6 * len(one | other)
+
+
 def share_values(first: Column, second: Column) -> bool:
     """Whether two columns could be on one scale: labels in common, or numbers in a like range."""
     samples = _ratings_sample(first), _ratings_sample(second)
@@ -107,11 +122,40 @@ def share_values(first: Column, second: Column) -> bool:
     return overlap >= 0 and (overlap >= span / 5 or span <= 10)
 
 
-def settles_the_others(column: Column, others: Sequence[Column]) -> bool:
-    """Whether a column acts as a consensus: it never departs from raters who agree."""
-    rows = min(len(column.codes), 5_000)
-    labels = Column.stacked("", [each.take(slice(rows)) for each in (column, *others)]).names
-    own, *rest = labels.codes.reshape(-1, rows)
-    agreed = np.all([(codes == rest[0]) & (codes != MISSING) for codes in rest], axis=0)
-    follows = (own == rest[0]) | (own == MISSING)
-    return bool(agreed.sum() >= 10 and (~agreed).sum() >= 2 and follows[agreed].all())
+def _first_rows(columns: Sequence[Column]) -> tuple[Sequence[str], Ints]:
+    """The columns' shared labels, and their codes, of shape (columns, rows)."""
+    rows = min(len(columns[0].codes), 2_000)
+    names = Column.stacked("", [each.take(slice(rows)) for each in columns]).names
+    return names.labels, names.codes.reshape(-1, rows)
+
+
+def odd_one_out(columns: Sequence[Column]) -> Column | None:
+    """A column that does not act like one more rater: it ignores the others, or settles them as a consensus does."""
+    labels, codes = _first_rows(columns)
+    numbers = np.append(numbers_of(labels, lambda text: parse_plain(text.replace(",", "."))), np.nan)[codes]
+    for place, own in enumerate(codes):
+        rest = np.delete(codes, place, 0)
+        agreed = (rest == rest[0]).all(0) & (rest[0] != MISSING)
+        if agreed.sum() >= 10 and (~agreed).sum() >= 2 and ((own == rest[0]) | (own == MISSING))[agreed].all():
+            return columns[place]
+        others = [other for other in range(len(codes)) if other != place]
+        likeness = [max(_kappa(own, codes[other]), _concordance(numbers[place], numbers[other])) for other in others]
+        if np.median(likeness) < _LIKE_A_RATER:
+            return columns[place]
+    return None
+
+
+def _kappa(first: Ints, second: Ints) -> float:
+    both = (first != MISSING) & (second != MISSING)
+    first, second, size = first[both], second[both], int(max(first.max(), second.max())) + 1
+    if not both.any():
+        return 0.0
+    chance = float(np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)) / len(first) ** 2
+    return (float((first == second).mean()) - chance) / (1 - chance) if chance < 1 else 1.0
+
+
+def _concordance(first: Floats, second: Floats) -> float:
+    both = (abs(first) < limits.MAGNITUDE) & (abs(second) < limits.MAGNITUDE)
+    first, second = first[both], second[both]
+    by_chance = float(first.var() + second.var() + (first.mean() - second.mean()) ** 2) if both.any() else 0.0
+    return 1 - float(((first - second) ** 2).mean()) / by_chance if by_chance else 0.0

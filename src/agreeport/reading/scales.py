@@ -125,7 +125,12 @@ def _as_listed(values: Values, categories: Categories, told: Told) -> Coded:
     numbers = [key if isinstance(key := values.typed_key(level), float) else values.number(level) for level in levels]
     known = tuple(number for number in numbers if number is not None)
     order = Order(tuple(levels), "option", numbers=known if len(set(known)) == len(levels) else None)
-    return _coded(values, categories, order, places, kind, told)
+    coded = _coded(values, categories, order, places, kind, told)
+    blank = next((place for place, level in enumerate(levels) if fold(level) == "blank"), None)
+    if blank is not None and blank not in places:
+        for codes, column in zip(coded.codes, values.columns, strict=True):  # a tick or nothing
+            codes[column.codes == MISSING] = blank
+    return coded
 
 
 def _places(values: Values, categories: Categories, levels: Sequence[str], where: str, option: str) -> list[int]:

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 _INVISIBLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
@@ -60,6 +60,10 @@ def words(header: str) -> tuple[str, ...]:
 def header_key(header: str) -> str:
     """Headers match regardless of case, spacing and underscores."""
     return re.sub(r"[\s_]+", "", fold(header))
+
+
+def common_start(texts: Sequence[str]) -> str:
+    return "".join(letters[0] for letters in takewhile(lambda each: len(set(each)) == 1, zip(*texts, strict=False)))
 
 
 def natural(text: str) -> list[tuple[int, str]]:

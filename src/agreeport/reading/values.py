@@ -21,8 +21,15 @@ class Values:
     """The columns of one item, read under its --levels and --missing."""
 
     def __init__(
-        self, item: str, sheet: Sheet, columns: Sequence[Column], levels: Sequence[str], missing: Sequence[str]
+        self,
+        item: str,
+        sheet: Sheet,
+        columns: Sequence[Column],
+        levels: Sequence[str],
+        missing: Sequence[str],
+        nominal: bool,
     ) -> None:
+        self._nominal = nominal
         self.item, self.sheet, self.columns = item, sheet, columns
         self.parse = parser_for(columns, sheet)
         self.declared = shared_declaration(columns)
@@ -33,13 +40,19 @@ class Values:
         }
 
     def key(self, text: str) -> Key:
-        number = self.parse(text)
-        return fold(text) if number is None else number
+        return self._key_of(text, self.parse(text))
+
+    def _key_of(self, text: str, number: float | None) -> Key:
+        """As nominal codes, 1.1 and 1.10 are different entries of a codebook."""
+        return fold(text) if number is None or (self._nominal and not number.is_integer()) else number
+
+    def is_named(self, key: Key) -> bool:
+        return key in self._named
 
     def typed_key(self, text: str) -> Key:
         """Options are typed with a decimal point, whatever the file has."""
         number = parse_plain(text)
-        return self.key(text) if number is None else number
+        return self.key(text) if number is None else self._key_of(text, number)
 
     def number(self, text: str) -> float | None:
         """What a value stands for: its code in the file, itself, or the number in its label."""

@@ -60,8 +60,10 @@ def arrange_wide(sheet: Sheet, options: Options) -> Arrangement:
     ]
     used = {id(match.column) for own in by_item.values() for match in own}
     unused = [c.name for c in free.values() if id(c) not in used and c.name not in key and c.name and c.values]
-    if unused and not (options.items or options.raters):
-        notices.append(notice("unused_columns", columns=unused, option="raters"))
+    if options.raters:  # of what the user left out, only a column that looks like a named rater's is worth a word
+        unused = [match.column.name for match in matches if id(match.column) not in used]
+    if unused and not options.items:
+        notices.append(notice("unused_columns", columns=unused, option="items" if len(by_item) > 1 else "raters"))
     raters = list(dict.fromkeys(match.rater for own in by_item.values() for match in own))
     layout = {"layout": "wide", "raters": raters, "case": key, "count": options.count}
     return Arrangement(items, layout | ({"items": list(by_item)} if len(by_item) > 1 else {}), notices)
