@@ -145,6 +145,40 @@ def test_fill_edit_and_refresh_through_libreoffice():
     assert texts("again.docx") == texts(edited)
 
 
+@pytest.mark.parametrize("part", ["results", "table1"])
+def test_a_part_right_after_the_authors_table_survives_libreoffice(part):
+    document = docx.Document()
+    document.add_table(1, 1).cell(0, 0).text = "Own"
+    for text in (f"{{{{agreeport:{part}}}}}", "End {{agreeport:primary}}"):
+        document.add_paragraph(text)
+    document.save("draft.docx")
+    fill("draft.docx", figures=True)
+    fill("draft.docx", SECOND, "direct.docx", figures=True)
+    fill(through_libreoffice("filled.docx", "docx"), SECOND, "refreshed.docx", figures=True)
+    assert texts("refreshed.docx") == texts("direct.docx")
+
+
+def test_the_authors_own_cross_reference_in_our_text_is_an_edit():
+    def insert(_, text):
+        text.getparent().getparent().extend(elements(FIELD.format("REF _Ref1 \\h", "Table 9")))
+
+    fill(manuscript())
+    with pytest.raises(agreeport.InputError, match="was edited"):
+        fill(edit("filled.docx", "assigned the same", insert), target="refreshed.docx")
+
+
+@pytest.mark.parametrize(
+    "caption", ["Table 4", "TABLE 4. Sample", "Table 4 – Sample", "Table 4 Sample", "Table 4\nsample"]
+)
+def test_a_typed_caption_is_counted_and_a_mistyped_placeholder_is_pointed_out(caption):
+    document = docx.Document()
+    for text in (caption, "Table 7 shows {agreeport:ci}", "{{agreeport:table1}}"):
+        document.add_paragraph(text)
+    document.save("draft.docx")
+    assert "'{agreeport:ci}' was left" in fill("draft.docx").messages[-1]
+    assert "Table 5" in texts("filled.docx")
+
+
 def test_a_placeholder_in_a_table_cell_or_header_and_a_page_break_beside_one():
     document = docx.Document()
     document.add_table(1, 1).cell(0, 0).text = "{{agreeport:kappa.estimate}}"
@@ -194,6 +228,16 @@ class TestMarkdown:
         write("edited.md", Path("filled.md").read_text("utf-8").replace("assigned", "gave"))
         with pytest.raises(agreeport.InputError, match="'results' was edited"):
             fill("edited.md", target="refreshed.md")
+
+    def test_comments_formulas_and_indents_are_respected(self):
+        fill(
+            write("draft.md", "<!-- old: {{agreeport:n}} -->\n\n- Item\n\n  {{agreeport:table1}}\n"), target="filled.md"
+        )
+        first, _, _, *rest = Path("filled.md").read_text("utf-8").splitlines()
+        assert first == "<!-- old: {{agreeport:n}} -->"
+        assert all(line.startswith("  ") for line in rest if line)
+        with pytest.raises(agreeport.InputError, match="formula"):
+            fill(write("draft.md", "$k = {{agreeport:estimate}}$"), target="filled.md")
 
     def test_a_statistic_of_one_item_among_many(self):
         fill(write("draft.md", "Smiles: {{agreeport:smile.agreement}}"), EXAMPLES / "interactions.csv", "filled.md")

@@ -100,6 +100,26 @@ def test_a_scale_that_needs_ordering(page, by):
     assert "κw = .70, SE = .047, 95% CI [.60, .79]" in downloaded_word(page)
 
 
+def test_settings_survive_unticking_a_rater_and_a_missing_code(page):
+    page.set_input_files("#picker", EXAMPLES / "severity.csv")
+    page.get_by_role("button", name="Move none down").click()
+    shows(page, "mild, none, moderate, and severe")
+    for label, state in (("mild means missing", "3-point"), ("clinician_a", None)):
+        page.get_by_role("checkbox", name=label).first.click()
+        shows(page, state) if state else page.get_by_role("alert").wait_for()
+        page.get_by_role("checkbox", name=label).first.click()
+        shows(page, "mild, none, moderate, and severe")
+
+
+def test_a_second_raters_file_joins_the_first_and_a_corrected_file_replaces_a_broken_one(page):
+    page.set_input_files("#picker", write("empty.csv", ""))
+    page.get_by_text("is empty").wait_for()
+    page.set_input_files("#picker", write("ann.csv", "id,smile\n1,yes\n2,no\n3,no\n"))
+    page.get_by_text("add the other raters’ files").wait_for()
+    page.set_input_files("#picker", write("bob.csv", "id,smile\n1,yes\n2,no\n3,yes\n"))
+    shows(page, "two of three cases")
+
+
 def test_a_doubtful_code_is_asked_about_at_its_control(page):
     page.set_input_files("#picker", write("codes.csv", "r1,r2\n" + "1,1\n2,2\n3,2\n" * 4 + "99,1\n"))
     assert "'99' lies far outside" in page.locator(".item [role=alert]").inner_text()

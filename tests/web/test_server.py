@@ -95,6 +95,10 @@ def test_the_study_file_reproduces_the_page():
     assert agreeport.report("study.toml").render("md") == post("/download/md", **fields).data.decode()
 
 
+def test_unticking_every_rater_is_a_question():
+    assert "No rater is ticked" in question(post(raters=[]))
+
+
 def test_a_half_typed_value_is_asked_about_and_keeps_the_form():
     response = post(confidence="0.")
     assert "takes a number" in question(response)

@@ -11,7 +11,10 @@ from agreeport.document.model import Block, Paragraph, Run, Runs
 from agreeport.errors import InputError, quoted, suggestion
 
 PLACEHOLDER = re.compile(r"\{\{\s*agreeport\s*:\s*([^{}\n]*?)\s*\}\}", re.IGNORECASE)
-_TYPED_CAPTION = re.compile(r"\W*(Table|Figure)\s+([0-9]{1,3})[*_]*\s*(?:[.:]\D.*|[.:]?)")
+MISTYPED = re.compile(r"\{+\s*agreeport[^{}\s]*\}*", re.IGNORECASE)
+_TYPED_CAPTION = re.compile(
+    r"\W*((?i:table|figure))\s+([0-9]{1,3})[*_]*(?:\s*[.:–—|-](?!\d).*|[\t\n].*| +[*_]*[A-Z].*|\s*)", re.DOTALL
+)
 
 
 def checksum(text: str) -> str:
@@ -30,7 +33,7 @@ class Caption:
     @classmethod
     def typed(cls, text: str) -> "Caption | None":
         found = _TYPED_CAPTION.fullmatch(text.strip())
-        return cls(found[1], int(found[2])) if found else None
+        return cls(found[1].title(), int(found[2])) if found else None
 
 
 def edited(source: str, names: Iterable[str]) -> InputError:
@@ -126,6 +129,12 @@ class Contents:
         if False in stale:
             self.messages.append("Renumber your own later tables and figures: their typed numbers now come twice.")
         return numbers
+
+    def note_leftovers(self, text: str) -> None:
+        for typed in dict.fromkeys(MISTYPED.findall(text)):
+            self.messages.append(
+                f"'{typed[:60]}' was left as it is. A placeholder looks like {{{{agreeport:results}}}}."
+            )
 
     def blocks(self, name: str) -> list[Block]:
         return (

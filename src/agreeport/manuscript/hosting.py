@@ -11,15 +11,24 @@ from lxml import etree
 from agreeport.document.model import Page
 from agreeport.manuscript.slots import VAL, P, R, Slot, T
 from agreeport.writers.word.body import Host
-from agreeport.writers.word.styles import STYLES
+from agreeport.writers.word.styles import DOUBLE_SPACING, STYLES
 from agreeport.writers.word.xml import parse_all
 
 _NOT_INHERITED = frozenset(map(qn, ("w:sectPr", "w:rPr", "w:pPrChange", "w:pageBreakBefore")))
+_TAKEN = ("rFonts", "sz", "b", "color")
 _STYLE_ID = qn("w:styleId")
 
 
 def _xml(element: Any) -> str:
     return "" if element is None else str(etree.tostring(copy.deepcopy(element), encoding="unicode", with_tail=False))
+
+
+def _line_spacing(properties: list[Any]) -> str:
+    """The attributes that set a paragraph's own line spacing; none if it takes that from its style."""
+    spacing: Any = next((each for each in properties if each.tag == qn("w:spacing")), {})
+    return " ".join(
+        f'w:{name}="{escape(value)}"' for name in ("line", "lineRule") if (value := spacing.get(qn(f"w:{name}")))
+    )
 
 
 class Hosting:
@@ -32,14 +41,14 @@ class Hosting:
         """The host of a slot, and a page whose font is about as large as the manuscript's."""
         run = next((each for each in slot.content.iter(R) if each.find(T) is not None), None)
         own = None if run is None else run.find(qn("w:rPr"))
-        fonts, size = (None if own is None else own.find(qn(tag)) for tag in ("w:rFonts", "w:sz"))
-        host = Host({}, _xml(fonts), _xml(size), None, self._text_width(slot), fixed_numbers)
+        fonts, size, bold, colour = (_xml(None if own is None else own.find(qn(f"w:{tag}"))) for tag in _TAKEN)
+        host = Host({}, fonts, size, None, self._text_width(slot), fixed_numbers)
         if slot.inline:
-            return host, Page()
+            return replace(host, fonts=fonts + bold, size=colour + size), Page()
         properties = slot.content.find(f".//{P}/{qn('w:pPr')}")
         kept = [] if properties is None else [each for each in properties if each.tag not in _NOT_INHERITED]
         style = next((each.get(VAL) for each in kept if each.tag == qn("w:pStyle")), None)
-        host = replace(host, style_ids=self._style_ids(style), paragraph="".join(map(_xml, kept)))
+        host = replace(host, style_ids=self._style_ids(style, _line_spacing(kept)), paragraph="".join(map(_xml, kept)))
         return host, Page(font="Arial")
 
     def _text_width(self, slot: Slot) -> float:
@@ -52,7 +61,7 @@ class Hosting:
                 return float(section.page_width.pt - section.left_margin.pt - section.right_margin.pt)
         return Page().text_width()
 
-    def _style_ids(self, based_on: str | None) -> dict[str, str]:
+    def _style_ids(self, based_on: str | None, line_spacing: str) -> dict[str, str]:
         """The manuscript's style where it uses one of that name; else one of ours, on the placeholder's font."""
         if self._ids:
             return self._ids
@@ -69,6 +78,9 @@ class Hosting:
             else:
                 self._ids[own_id] = f"APA{own_id}"
                 base = based_on or default
-                added = replace(style, name=name, custom=True).xml(self._ids[own_id], base and escape(base))
+                paragraph = style.paragraph.replace(DOUBLE_SPACING, line_spacing)
+                added = replace(style, name=name, paragraph=paragraph, custom=True).xml(
+                    self._ids[own_id], base and escape(base)
+                )
                 self._styles.extend(parse_all(added))
         return self._ids

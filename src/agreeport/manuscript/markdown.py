@@ -1,6 +1,7 @@
 """A Markdown manuscript. What is inserted sits between two comments, and the first holds its checksum."""
 
 import re
+import textwrap
 
 from agreeport.errors import InputError
 from agreeport.manuscript.contents import PLACEHOLDER, Caption, Contents, checksum, edited
@@ -12,6 +13,8 @@ _OPENING = r"<!--\s*agreeport:\s*(?P<name>[^<>\n]*?)(?: (?P<sum>[0-9a-f]{8}))?\s
 _FOUND = re.compile(
     r"(?P<code>^(?P<fence>```+|~~~+).*?^(?P=fence)|`[^`\n]+`)"
     rf"|{_OPENING}(?:(?P<inside>(?:(?!<!--\s*agreeport:).)*?)<!--\s*/agreeport[^<>]*-->)?"
+    r"|<!--.*?-->"
+    r"|(?P<maths>(?<!\\)\$(?=\S)[^$\n]*\{\{\s*agreeport[^$\n]*(?<=\S)\$(?!\d))"
     rf"|(?P<placeholder>{PLACEHOLDER.pattern})"
     r"|(?P<caption>^[*_#: ]*(?:Table|Figure)\s[^\n{<]*$)",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
@@ -38,11 +41,17 @@ def fill_markdown(file: File, contents: Contents, attach: Attach | None) -> byte
                 )
             if (found["inside"] or "").strip() and checksum(found["inside"]) != found["sum"]:
                 changed.append(name)
+        elif found["maths"]:
+            raise InputError(
+                f"{file.name}: a placeholder cannot stand in a formula ({found['maths'][:60]}). "
+                "Move it outside the $ signs."
+            )
         elif caption := Caption.typed(found["caption"] or ""):
             in_order.append(caption)
     if changed:
         raise edited(file.name, changed)
     contents.prepare(file.name, in_order)
+    contents.note_leftovers(_FOUND.sub("", text))
 
     def filled(found: re.Match[str]) -> str:
         if (name := _name(found)) is None:
@@ -50,7 +59,8 @@ def fill_markdown(file: File, contents: Contents, attach: Attach | None) -> byte
         before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
         after = text[found.end() : found.end() + 200].partition("\n")[0]
         if contents.is_part(name) and not (before + after).strip():
-            inside = "\n\n" + markdown.blocks(contents.blocks(name), attach) + "\n\n"
+            # Under a list item, every line keeps the placeholder's indent.
+            inside = f"\n\n{textwrap.indent(markdown.blocks(contents.blocks(name), attach), before)}\n\n{before}"
             lead = ""
         else:
             inside = markdown.inline(contents.runs(name, file.name))

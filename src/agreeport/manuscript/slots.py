@@ -1,6 +1,6 @@
 """Finds the slots of a Word manuscript, each as a tagged content control.
 
-The tag holds the slot's name and the checksum of what was put in. A hidden bookmark around the control
+The tag holds the slot's name and the checksum of what was put in. A hidden bookmark over the content
 holds the same, because LibreOffice drops the tag when it saves.
 """
 
@@ -23,22 +23,7 @@ _INNER_TAG = "agreeport"
 _BOOKMARK = re.compile(r"_agreeport_([bi])[0-9]+_([0-9a-f]{8})_([0-9a-f]{8})")
 _LONGEST_NAME = 45  # Word allows a tag 64 characters
 # Signs of the author's hand that have no text of their own.
-_MARKS = frozenset(
-    map(
-        qn,
-        (
-            "w:ins",
-            "w:del",
-            "w:moveFrom",
-            "w:moveTo",
-            "w:drawing",
-            "w:footnoteReference",
-            "w:endnoteReference",
-            "w:object",
-            "m:oMath",
-        ),
-    )
-)
+_MARKS = frozenset(map(qn, ("w:del", "w:drawing", "w:footnoteReference", "w:endnoteReference", "w:object", "m:oMath")))
 
 
 @dataclass
@@ -54,24 +39,34 @@ class Slot:
     def content(self) -> Any:
         return self.control.find(CONTENT)
 
-    def mark(self, number: int) -> None:
+    def mark(self, ids: Iterator[int]) -> None:
         """Record what the control now holds."""
         written, own = fingerprint(self.content), name_code(self.name)
+
+        def bookmark() -> list[Any]:
+            number = next(ids)
+            name = f"_agreeport_{'i' if self.inline else 'b'}{number}_{own}_{written}"
+            return parse_all(f'<w:bookmarkStart w:id="{number}" w:name="{name}"/><w:bookmarkEnd w:id="{number}"/>')
+
         tag = f"agreeport:{self.name if len(self.name) <= _LONGEST_NAME else '#' + own}:{written}"
-        bookmark = f"_agreeport_{'i' if self.inline else 'b'}{number % 10**9}_{own}_{written}"
-        properties, start, end = parse_all(
-            f'<w:sdtPr><w:alias w:val="{escape("agreeport " + self.name[:50])}"/><w:tag w:val="{escape(tag)}"/>'
-            f'<w:id w:val="{number}"/></w:sdtPr>'
-            f'<w:bookmarkStart w:id="{number}" w:name="{bookmark}"/>'
-            f'<w:bookmarkEnd w:id="{number}"/>'
-        )
-        if not self.inline and (first := self.content.find(P)) is not None and first.find(R) is not None:
+        alias = escape(f"agreeport {self.name[:50]}")
+        properties = f'<w:alias w:val="{alias}"/><w:tag w:val="{escape(tag)}"/><w:id w:val="{next(ids)}"/>'
+        self.control[:] = [*parse_all(f"<w:sdtPr>{properties}</w:sdtPr>"), self.content]
+        start, end = bookmark()
+        if self.inline:
+            self.control.addprevious(start)
+            self.control.addnext(end)
+            return
+        first, last = self.content[0], self.content[-1]
+        if first.find(R) is not None:
             # LibreOffice strips the formatting from a block control's first paragraph, unless that has its own.
             inner = _wrap([child for child in first if child.tag != qn("w:pPr")])
             inner.insert(0, parse_all(f'<w:sdtPr><w:tag w:val="{_INNER_TAG}"/></w:sdtPr>')[0])
-        self.control[:] = [properties, self.content]
-        self.control.addprevious(start)
-        self.control.addnext(end)
+        # LibreOffice can lose a bookmark that starts at either end of that paragraph, but not both.
+        second_start, second_end = bookmark()
+        first.insert(len(first.findall(qn("w:pPr"))), start)
+        first.append(second_start)
+        last.extend([second_end, end])
 
 
 def name_code(name: str) -> str:
@@ -85,6 +80,7 @@ def fingerprint(element: Any) -> str:
     for each in element.iter():
         if each.tag == qn("w:fldChar"):
             kind = each.get(qn("w:fldCharType"))
+            pieces.append("{" * (kind == "begin" and not fields))
             fields = [*fields, ""] if kind == "begin" else fields[:-1] if kind == "end" else fields
         elif each.tag == qn("w:instrText") and fields:
             fields[-1] += each.text or ""
@@ -92,6 +88,8 @@ def fingerprint(element: Any) -> str:
             simple = [field.get(qn("w:instr")) for field in each.iterancestors(qn("w:fldSimple"))]
             if not any(code.split()[:1] in (["SEQ"], ["REF"]) for code in (*fields, *simple)):
                 pieces.append(each.text or "")
+        elif each.tag == qn("w:fldSimple"):
+            pieces.append("{")
         elif each.tag in _MARKS:
             pieces.append(each.tag)
     return checksum("".join(pieces))
@@ -138,23 +136,37 @@ def find_slots(root: Any, name_of: Callable[[str, Any], str], is_part: Callable[
     return slots
 
 
+def unmarked_text(root: Any) -> list[str]:
+    """The text of controls that have lost their tag and lie in no slot. It may once have been ours."""
+    lost = (c for c in root.iter(SDT) if not len(c[0]) and not any(map(_tag_of, c.iterancestors(SDT))))
+    return [text for control in lost if (text := "".join(each.text or "" for each in control.iter(T)))]
+
+
 def _from_bookmarks(root: Any, name_of: Callable[[str, Any], str]) -> Iterator[Slot]:
     """Remove our bookmarks, and rebuild the control of each one that has lost it."""
+    rebuilt: set[Any] = set()
     ends = {end.get(ID): end for end in root.iter(END)}
     for start in list(root.iter(START)):
         found, end = _BOOKMARK.fullmatch(start.get(qn("w:name"), "")), ends.get(start.get(ID))
-        if not found or end is None:
+        if not found:
+            continue
+        if end is None:  # LibreOffice sometimes writes a start twice
+            start.getparent().remove(start)
             continue
         inline = found[1] == "i"
         near = (start.getnext(), *start.iterancestors(SDT))
-        whole = any(c is not None and c.tag == SDT and _tag_of(c) and fingerprint(c) == found[3] for c in near)
+        whole = any(
+            c in rebuilt or (c.tag == SDT and _tag_of(c) and fingerprint(c) == found[3]) for c in near if c is not None
+        )
         elements = [] if whole else _between(start, end, inline)
         for marker in (start, end):
             marker.getparent().remove(marker)
-        if elements := [each for each in elements if each not in (start, end)]:
+        elements = [each for each in elements if each not in (start, end)]
+        text = "".join(piece.text or "" for each in elements for piece in each.iter(T))
+        if elements and not PLACEHOLDER.fullmatch(text.strip()):  # else the author has put the placeholder back
             for inner in [c for each in elements for c in each.iter(SDT) if _tag_of(c)]:
                 inner.remove(inner.find(qn("w:sdtPr")))
-            control = _wrap(elements)
+            rebuilt.add(control := _wrap(elements))
             yield Slot(control, name_of(found[2], control), found[3], inline)
 
 
@@ -182,7 +194,7 @@ def _from_placeholders(paragraph: Any, is_part: Callable[[str], bool], taken: se
 
     whole = "".join(text.text or "" for text in texts())
     alone = len(texts()) == len(own_text(paragraph)) and PLACEHOLDER.fullmatch(whole.strip())
-    if alone and is_part(alone[1]):
+    if alone and is_part(alone[1]) and next(paragraph.iter(qn("m:oMath"), qn("w:del"), qn("w:object")), None) is None:
         yield Slot(_wrap([paragraph]), alone[1], None, False)
         return
     for found in reversed(list(PLACEHOLDER.finditer(whole))):

@@ -18,7 +18,21 @@ from agreeport.document.model import Paragraph, Table
 from agreeport.errors import InputError
 from agreeport.manuscript.contents import Caption, Contents, edited
 from agreeport.manuscript.hosting import Hosting
-from agreeport.manuscript.slots import END, ID, SDT, START, P, R, Slot, T, find_slots, fingerprint, name_code, own_text
+from agreeport.manuscript.slots import (
+    END,
+    ID,
+    SDT,
+    START,
+    P,
+    R,
+    Slot,
+    T,
+    find_slots,
+    fingerprint,
+    name_code,
+    own_text,
+    unmarked_text,
+)
 from agreeport.reading.files import File
 from agreeport.reading.formats import damaged
 from agreeport.reading.workbooks import check_unpacked_size
@@ -27,6 +41,7 @@ from agreeport.writers.word.body import BodyWriter, bookmark_name
 from agreeport.writers.word.xml import parse, parse_all
 
 _SEQUENCE = re.compile(r"\s*SEQ\s+(Table|Figure)\b(?!.*\\c)", re.IGNORECASE)
+_BREAKS = (qn("w:br"), qn("w:tab"))
 _OPENING = (qn("w:commentRangeStart"), START)
 _CLOSING = (qn("w:commentRangeEnd"), END, qn("w:commentReference"))
 _NOTES = (CONTENT_TYPE.WML_FOOTNOTES, CONTENT_TYPE.WML_ENDNOTES)
@@ -70,9 +85,15 @@ def fill_word(file: File, contents: Contents) -> bytes:
             _refill(
                 slot, BodyWriter(part, page, contents.placed, host, ids), contents, file.name, part is document.part
             )
-            slot.mark(next(ids))
+            slot.mark(ids)
         if found and part.content_type in _NOTES:
             part._blob = serialize_part_xml(stories[part])
+    for text in unmarked_text(document.element) if any(slot.written for slot in every) else ():
+        contents.messages.append(
+            f"Not refreshed: '{text[:50]}...' has no marker. If agreeport wrote it, replace it by its placeholder."
+        )
+    paragraphs = (paragraph for root in stories.values() for paragraph in root.iter(P))
+    contents.note_leftovers(" ".join("".join(text.text or "" for text in own_text(each)) for each in paragraphs))
     return saved(document.part.package)
 
 
@@ -82,7 +103,9 @@ def _slots_and_captions(root: Any, slots: list[Slot]) -> Iterator[str | Caption]
         if element in names:
             yield names[element]
         elif element.tag == P and names.keys().isdisjoint(element.iterancestors(SDT)):
-            text = "".join(each.text or "" for each in own_text(element))
+            text = "".join(
+                each.text or "\n" * (each.tag != T) for each in element.iter(T, *_BREAKS) if each.getparent().tag == R
+            )
             codes = ["".join(each.text or "" for each in element.iter(qn("w:instrText")))]
             codes += [each.get(qn("w:instr"), "") for each in element.iter(qn("w:fldSimple"))]
             if field := next(filter(None, map(_SEQUENCE.search, codes)), None):

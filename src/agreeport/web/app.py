@@ -17,7 +17,7 @@ from agreeport.reading.files import File
 from agreeport.reports import Written
 from agreeport.resources import shipped
 from agreeport.version import VERSION
-from agreeport.web.form import WEIGHTS, plan_options
+from agreeport.web.form import WEIGHTS, plan_fields, plan_options
 from agreeport.web.view import Question, View
 from agreeport.writers import html
 
@@ -125,7 +125,7 @@ def _download_plan(format: str) -> Response:
     if format not in _DOWNLOADS:
         abort(404)
     with _one_at_a_time:
-        return _attachment(api.plan(**plan_options(request.form)).to_bytes(format), format)
+        return _attachment(api.plan(**plan_options(plan_fields(request.form))).to_bytes(format), format)
 
 
 def _attachment(content: bytes, format: str) -> Response:
@@ -140,7 +140,7 @@ def _example(name: str, ending: str) -> Response:
 
 
 def _plan_page() -> str:
-    form = request.form or {"basis": "kappa", "goal": "width", "kappa": ".70", "rates": ".3, .7", "half_width": ".10"}
+    form = plan_fields(request.form)
     with _one_at_a_time:
         try:
             plan, question = api.plan(**plan_options(form)), None

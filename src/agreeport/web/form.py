@@ -15,6 +15,8 @@ _FIELDS = {
     *in_groups("Layout", "Analysis", "Wording"),
     *("figures", "appendix", "first_table", "paper", "font", "running_head", "tables"),
 } - {"weights"}
+_PLAN_EXAMPLE = {"basis": "kappa", "kappa": ".70", "rates": ".3, .7", "icc": ".85", "n_raters": "2"}
+_PLAN_EXAMPLE |= {"goal": "width", "half_width": ".10", "cases": "100", "null": ".40", "power": ".80"}
 _PLAN_FIELDS = {
     "kappa": ("kappa", "rates"),
     "icc": ("icc", "n_raters"),
@@ -65,6 +67,12 @@ def _update_item(own: dict[str, Any], item: str, form: MultiDict[str, str], touc
         own["levels"] = listed
     elif changed("kept") and any(fold(level) == "na" for level in listed) and not own.get("scale"):
         own |= {"levels": listed, "scale": "nominal"}
+
+
+def plan_fields(form: Mapping[str, str]) -> dict[str, str]:
+    """A field that has only just appeared starts with an example."""
+    fields = _PLAN_EXAMPLE | dict(form.items())
+    return fields | {"goal": "width"} if (fields["basis"], fields["goal"]) == ("icc", "power") else fields
 
 
 def plan_options(form: Mapping[str, str]) -> dict[str, Any]:

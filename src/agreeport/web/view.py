@@ -9,12 +9,12 @@ from werkzeug.datastructures import MultiDict
 
 from agreeport.errors import InputError
 from agreeport.jobs import Job
-from agreeport.options import DEFAULTS, SPECS
+from agreeport.options import DEFAULTS, SPECS, Options
 from agreeport.ratings import Ratings
 from agreeport.reading.arrangement import RawItem
 from agreeport.reading.files import File
 from agreeport.reading.sheet import Sheet
-from agreeport.reading.text import clean, fold, natural
+from agreeport.reading.text import clean, fold, header_key, natural
 from agreeport.reading.vocabulary import CELLS
 from agreeport.reports import Report
 from agreeport.study import read_study
@@ -102,10 +102,27 @@ class View:
             self.raters = list(
                 dict.fromkeys(cells.rater for raw in self._raw if not raw.anonymous for cells in raw.cells)
             )
+            job.options = self.options = self._for_these_items(job.options)
             self._coded = job.dataset.items
+        for name in ("raters", "items"):
+            if name in self.touched and not self.form.getlist(name):
+                raise InputError(f"No {name[:-1]} is ticked.", option=name)
         report = Report(job)
         report.document  # noqa: B018 - rendered here, so that a refusal becomes a question
         self.report = None if self.question else report
+
+    def _for_these_items(self, options: Options) -> Options:
+        """Settings of an item or rater that is unticked just now wait until it is back."""
+        items = {header_key(raw.name) for raw in self._raw}
+        names = [pair for pair in options.rater_names if "=" not in pair or pair.partition("=")[0] in self.raters]
+        own = {name: settings for name, settings in options.item.items() if header_key(name) in items}
+        return replace(options, item=own, rater_names=tuple(names))
+
+    @property
+    def wants_files(self) -> bool:
+        """Whether what was added looks like only a part of the ratings."""
+        one_rater = len(self.sheets) == 1 and not self._raw and "raters" not in self.touched
+        return not self.files or (one_rater and self.question is not None and self.question.option == "raters")
 
     def _lenient_job(self, options: dict[str, Any]) -> Job:
         """A half-typed value is asked about, while the rest of the form stays as it is."""
@@ -135,6 +152,7 @@ class View:
             self.options.item.get(raw.name, {})
         )
         missing = [code for code in (*self.options.missing, *own.get("missing", ())) if code != "blank"]
+        posted = self.form.getlist(item_field("levels", raw.name))
         if coded:
             levels = list(coded.scale.levels)
         elif all(len(column.values) <= _MOST_LISTED for column in raw.columns):
@@ -143,9 +161,12 @@ class View:
             found = sorted(
                 (text for key, text in seen.items() if key not in CELLS["missing"] or key in asked), key=natural
             )
-            levels = list({fold(level): level for level in (*own["levels"], *found)}.values())
+            levels = list({fold(level): level for level in (*own["levels"], *posted, *found)}.values())
         else:
             levels = []
+        for place, level in enumerate(posted):  # a code marked as missing keeps its place, in case it is unmarked
+            if level in missing and level not in levels:
+                levels.insert(place, level)
         asked_about = (
             self.question.choices
             if self.question and self.question.option == "missing" and self.question.item == raw.name

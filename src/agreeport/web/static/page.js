@@ -83,9 +83,10 @@ async function addFiles(added) {
   const copies = await Promise.all(
     [...added].map(async (file) => (file.size > form.dataset.mostBytes ? file : new File([await file.arrayBuffer()], file.name))),
   );
-  // A file joins those that have not made a report yet, as a second rater's does; otherwise it replaces them.
-  const joins = byId("question") || copies.every((file) => file.name.endsWith(".toml"));
-  const kept = joins ? files.filter((old) => !copies.some((file) => file.name === old.name)) : [];
+  // A study file joins its ratings, and a second rater's file the first; any other file replaces what was there.
+  const isStudy = (file) => file.name.endsWith(".toml");
+  const joins = "wantsFiles" in byId("controls").dataset || copies.every(isStudy);
+  const kept = joins ? files.filter((old) => !copies.some((file) => file.name === old.name || (isStudy(file) && isStudy(old)))) : [];
   byId("picker").value = byId("counts").value = "";
   load([...kept, ...copies]);
 }
@@ -102,18 +103,21 @@ async function copy(content) {
   tell("Copied, with its formatting.");
 }
 
+function save(content, name) {
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(content), download: name }).click();
+  tell(`Downloaded ${name}.`);
+}
+
 async function download(address) {
   const response = await send(address);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await response.blob());
-  link.download = response.headers.get("Content-Disposition").split("filename=")[1];
-  link.click();
-  tell(`Downloaded ${link.download}.`);
+  if (address.endsWith("toml") && form.elements.typed.value) save(files[0], files[0].name); // the study file needs it
+  save(await response.blob(), response.headers.get("Content-Disposition").split("filename=")[1]);
 }
 
 async function example(name) {
   const fetched = ["csv", "toml"].map(async (ending) => new File([await (await fetch(`/example/${name}.${ending}`)).blob()], `${name}.${ending}`));
-  load(await Promise.all(fetched));
+  await load(await Promise.all(fetched));
+  byId("layout")?.focus({ preventScroll: true });
 }
 
 function move(button) {
@@ -142,10 +146,7 @@ form.addEventListener("input", ({ target }) => {
     timer = setTimeout(() => load(target.value.trim() ? [new File([target.value], "counts.csv")] : [], true), 400);
     return;
   }
-  if ("resets" in target.dataset || ["sheet", "raters", "items"].includes(target.name)) {
-    const stale = (name) => name.startsWith("item:") || name === "rater_names" || ("resets" in target.dataset && ["raters", "items", "case"].includes(name));
-    if (target.name !== "items") touched = new Set([...touched].filter((name) => !stale(name)));
-  }
+  if ("resets" in target.dataset || target.name === "sheet") ["raters", "items", "case"].forEach((name) => touched.delete(name));
   touched.add(target.name || target.dataset.field);
   const typing = target.type === "text";
   timer = setTimeout(() => update({ typing }), typing ? 40 : 0);

@@ -8,7 +8,8 @@ from agreeport.document.layout import PADDING
 from agreeport.document.model import Page
 from agreeport.writers.word.xml import NAMESPACES, twips
 
-_DOUBLE = '<w:spacing w:before="{}" w:after="{}" w:line="480" w:lineRule="auto"/>'
+DOUBLE_SPACING = 'w:line="480" w:lineRule="auto"'
+_DOUBLE = f'<w:spacing w:before="{{}}" w:after="{{}}" {DOUBLE_SPACING}/>'
 _FLUSH = '<w:ind w:left="0" w:firstLine="0"/><w:jc w:val="{}"/>'
 _KEEP = "<w:keepNext/><w:keepLines/>"
 _SINGLE = '<w:spacing w:before="60" w:after="60" w:line="240" w:lineRule="auto"/>'
