@@ -113,6 +113,7 @@ class Item:
     requested: tuple[str, ...] = ()
     weights: Mapping[str, Weights] = field(default_factory=dict)
     tests: Mapping[str, Test] = field(default_factory=dict)
+    screened: bool = False  # a test of bias is here because of its result, not because it was asked for
     left_out: Mapping[str, int] = field(default_factory=dict)
     n_left_out: int = 0
     n_clusters: int | None = None
@@ -148,6 +149,11 @@ class Item:
     @property
     def lead(self) -> Estimate:
         return self.estimates[self.primary]
+
+    @property
+    def n_sampled(self) -> int:
+        """The cases in the file, whether or not the primary estimate could use them."""
+        return self.n_cases + sum(self.left_out.get(reason, 0) for reason in ("unrated", "rated_once", "incomplete"))
 
     @property
     def measured(self) -> bool:

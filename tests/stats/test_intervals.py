@@ -13,7 +13,12 @@ import agreeport
 
 @pytest.mark.parametrize(
     ("table", "method"),
-    [([[20, 5], [5, 20]], "wald"), ([[20, 5], [5, 19]], "score"), ([[50, 5], [4, 50]], "score")],
+    [
+        ([[20, 5], [5, 20]], "wald"),
+        ([[20, 5], [5, 19]], "score"),
+        ([[50, 5], [4, 50]], "score"),
+        ([[80, 10], [10, 0]], "score"),
+    ],
 )
 def test_auto_keeps_wald_from_50_cases_and_10_disagreements(table, method):
     assert item(table, layout="table").lead.ci_method == method

@@ -85,7 +85,9 @@ def summarise_item(ratings: Ratings, request: Request, options: Options) -> Item
     if lead.estimate.undefined != "too_few_cases":
         asking = questions.Questions(estimator, cases_used(everyone, "rated"), lead, request)
         fields |= asking.prevalence(fields) | asking.categories() | asking.raters()
-        tests |= asking.bias(fields)
+        bias = asking.bias(fields)
+        tests |= bias
+        fields["screened"] = bool(bias) and not {"bias", *bias}.intersection(request.names)
         for name in asking.further_estimates:
             if name not in fits:
                 fits[name] = estimator.fit(name, everyone)

@@ -61,6 +61,8 @@ def _pool(members: list[tuple[float, Item]]) -> Pool:
 
 def _verdict(estimate: Estimate) -> tuple[str | None, ...]:
     """Koo and Li judge the interval; the other scales judge the estimate."""
+    if estimate.estimate == 1:
+        return ()
     if estimate.benchmarks == "koo-li" and estimate.label_low:
         return estimate.label_low, estimate.label_high
     return estimate.label, estimate.label

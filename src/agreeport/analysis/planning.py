@@ -1,5 +1,6 @@
 """How many cases to rate, from a pilot study or from expected values."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from agreeport.analysis.catalogue import statistic_id
 from agreeport.errors import InputError
-from agreeport.options import Options
+from agreeport.options import DEFAULTS, Options
 from agreeport.ratings import Weighting
 from agreeport.records import to_plain
 from agreeport.stats import sample_size
@@ -34,6 +35,7 @@ class SamplePlan:
     null: float | None = None
     power: float | None = None
     one_sided: bool = False
+    clusters: int | None = None
     item: str | None = None
     curve: tuple[tuple[float, ...], ...] = ()
     version: str = VERSION
@@ -47,6 +49,8 @@ def plan_from_pilot(pilot: Summary, options: Options) -> SamplePlan:
     for name in ("kappa", "icc", "null", "power"):
         if getattr(options, name) is not None:
             raise InputError(f"--{name} is for planning without a pilot. Leave out one or the other.", option=name)
+    if options.n_raters != DEFAULTS.n_raters:
+        raise InputError("A pilot is scaled up with its own raters. For another number, give --icc.", option="n_raters")
     candidates = [found for item in pilot.items if (found := _pilot_precision(item, options))]
     if not candidates:
         raise InputError(
@@ -56,7 +60,10 @@ def plan_from_pilot(pilot: Summary, options: Options) -> SamplePlan:
         )
     precision, estimate, item = max(candidates, key=lambda candidate: candidate[0].unit_variance)
     plan = _for_width(precision, "pilot", estimate, options)
-    return replace(plan, n_raters=item.ratings_per_case[-1], item=item.name if len(pilot.items) > 1 else None)
+    clusters = math.ceil(plan.n * item.n_clusters / item.n_cases) if item.n_clusters else None
+    return replace(
+        plan, n_raters=item.ratings_per_case[-1], clusters=clusters, item=item.name if len(pilot.items) > 1 else None
+    )
 
 
 def _pilot_precision(item: Item, options: Options) -> tuple[Precision, Estimate, Item] | None:
@@ -79,6 +86,9 @@ def _pilot_precision(item: Item, options: Options) -> tuple[Precision, Estimate,
 def plan_from_expectation(options: Options, weighting: Weighting | None) -> SamplePlan:
     if (options.kappa is None) == (options.icc is None):
         raise InputError("Give a pilot file, or --kappa with --rates, or --icc.", option="kappa")
+    for name in ("primary", "statistics", "cluster"):
+        if getattr(options, name):
+            raise InputError(f"--{name} needs a pilot file to plan from.", option=name)
     if options.icc is not None:
         if options.null is not None or options.power is not None:
             raise InputError("An ICC is planned for width. Give --half-width or --cases, not --null.", option="null")

@@ -9,10 +9,12 @@ import numpy as np
 
 from agreeport.ratings import Floats
 from agreeport.stats.distributions import t_quantile
+from agreeport.stats.patterns import tally
 from agreeport.stats.statistic import Inference, Statistic
 
 WALD_CASES = 50
 WALD_DISAGREEMENTS = 10
+WALD_OTHER_AGREEMENTS = 3  # outside the commonest category; with fewer, the standard error is far too small
 
 
 @dataclass(frozen=True)
@@ -71,9 +73,13 @@ class RatioStatistic(Statistic):
 
     def _wald_holds(self) -> bool:
         patterns = self.patterns
-        if self.continuous or patterns.n_raters > 2:
+        if self.continuous or patterns.n_raters > 2 or not patterns.complete:
             return False
-        return patterns.n >= WALD_CASES and patterns.count(self.parts.observed > 0) >= WALD_DISAGREEMENTS
+        differ = self.parts.observed > 0
+        if patterns.n < WALD_CASES or patterns.count(differ) < WALD_DISAGREEMENTS:
+            return False
+        agreed = tally(patterns.code[:: patterns.n_raters], patterns.freq * ~differ, patterns.n_codes)
+        return bool(agreed.sum() - agreed.max() >= WALD_OTHER_AGREEMENTS)
 
     def _score(self, n: float) -> Inference:
         """Every r that a z test accepts when the variance is taken at r, as in Wilson's interval."""

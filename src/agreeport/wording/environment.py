@@ -34,6 +34,7 @@ _FILTERS = {
 _TESTS = {
     "icc": selection.is_icc,
     "tabulable": selection.tabulable,
+    "fixed_at_zero": selection.fixed_at_zero,
     "holding": operator.contains,
     "numeral": re.compile(r"-?[0-9.]+").fullmatch,
     "occasion": re.compile(r"(?i)(re)?test|(time|t|occasion|session|round|visit|trial)[ _]?\d").fullmatch,

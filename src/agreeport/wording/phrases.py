@@ -65,7 +65,7 @@ class Noun:
         if "/" in typed:
             one, _, many = typed.partition("/")
             return cls(one.strip(), many.strip())
-        head, word, tail = re.fullmatch(r"(.*?)(\w*)((?: of .*)?\W*)", typed, re.DOTALL).groups()  # type: ignore[union-attr]
+        head, word, tail = re.fullmatch(r"(.*?)(\w*)((?: (?:of|with|in|for|from) .*)?\W*)", typed, re.DOTALL).groups()  # type: ignore[union-attr]
         for singular, plural in irregular.items():
             if word.lower() in (singular, plural):
                 return cls(f"{head}{word[0]}{singular[1:]}{tail}", f"{head}{word[0]}{plural[1:]}{tail}")
@@ -121,7 +121,13 @@ def _display_names(given: Sequence[str], names: Sequence[str], option: str) -> d
             if name.strip().casefold() not in by_key:
                 raise InputError(f"{flag}: there is no '{name.strip()}'. {suggestion(name, names)}", option=option)
             shown[by_key[name.strip().casefold()]] = display.strip() or name
-        return shown
+        return _distinct(shown, flag, option)
     if given and len(given) != len(names):
         raise InputError(f"{flag} needs {len(names)} names in order, or pairs such as {names[0]}=Name.", option=option)
-    return dict(zip(names, given, strict=False))
+    return _distinct(dict(zip(names, given, strict=False)), flag, option)
+
+
+def _distinct(shown: dict[str, str], flag: str, option: str) -> dict[str, str]:
+    if len(set(shown.values())) < len(shown):
+        raise InputError(f"{flag} gives the same name twice.", option=option)
+    return shown

@@ -37,6 +37,11 @@ def is_icc(family: str) -> bool:
     return family.startswith("icc")
 
 
+def fixed_at_zero(item: Item) -> bool:
+    """Cohen's kappa is zero whenever one rater never varies."""
+    return item.lead.family == "kappa" and bool(item.constant) and item.lead.estimate == 0
+
+
 def gather(items: Iterable[Item], name: str) -> list[Any]:
     return [each for item in items for each in getattr(item, name)]
 
@@ -53,7 +58,8 @@ def unit_places(item: Item) -> int:
 def further_ids(item: Item) -> list[str]:
     """What a report of many items gives for an item, besides its primary estimate."""
     robust = (item.prevalence.robust, item.prevalence.uniform) if item.prevalence else ()
-    return [name for name in dict.fromkeys((*item.requested, *robust)) if name != item.primary]
+    errors = item.beside if item.measured else ()
+    return [name for name in dict.fromkeys((*errors, *item.requested, *robust)) if name != item.primary]
 
 
 def reported(items: Sequence[Item]) -> list[Estimate]:
@@ -99,7 +105,10 @@ def shows(items: Sequence[Item]) -> Shows:
         further,
         tests if len(tests) > 3 else [],
         "further" if weightings or is_icc(lead.family) else "agreement",
-        [*further, *(item.estimates[name] for name in further_ids(item) if name not in item.requested)],
+        [
+            *further,
+            *(item.estimates[name] for name in further_ids(item) if name not in (*item.requested, *item.beside)),
+        ],
         weightings,
         icc=[each for each in estimates if is_icc(each.family)],
         errors=[each for each in estimates if each.family in IN_UNITS and not each.undefined],
