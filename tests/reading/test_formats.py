@@ -151,12 +151,17 @@ def test_qualtrics_headers_are_skipped():
 
 
 @pytest.mark.parametrize(
-    "foot", [",,\n,235,241", "Mean,39.2,40.2\nSD,15.2,10.6", ",39.17,40.17", "M,39,40", "agreement,,0.8"]
+    "foot", [",,\n,235,241", ",,\n,9,9", "Mean,39.2,40.2\nSD,15.2,10.6", ",39.17,40.17", "M,39,40", "agreement,,0.8"]
 )
 def test_summary_rows_are_no_cases(foot):
     rows = "id,Ann,Bob\n1,20,45\n2,50,30\n3,33,41\n4,61,48\n5,27,52\n6,44,25\n"
     found = item(write("foot.csv", rows + foot))
     assert (found.n_cases, found.n_left_out) == (6, 0)
+
+
+def test_a_last_row_that_may_be_a_case_or_a_summary_is_asked_about():
+    rows = "id,Ann,Bob\n1,20,45\n2,50,30\n3,33,41\n4,61,48\n5,27,52\n6,44,25\n,38.5,43"
+    assert "give it an identifier" in refusal(write("median.csv", rows))
 
 
 @pytest.mark.parametrize("head", ["id,smile,\n,1,2", "id,Ann,Bob\nPatient number,Severity (1-5),Severity (1-5)"])

@@ -52,6 +52,7 @@ LAYOUTS = {
         for name in ("rater_a", "rater_b")
     ],
     "long with a consensus": lambda: pd.concat([LONG, LONG[LONG.rater == "rater_a"].assign(rater="Consensus")]),
+    "a nurse and a doctor": lambda: WIDE.set_axis(["id", "nurse", "doctor"], axis=1).assign(age=np.arange(120) // 3),
     "a patient who rates": lambda: WIDE.set_axis(["id", "patient", "clinician"], axis=1),
     "a survey with a row for each rater": lambda: saved(
         WIDE.set_index("patient")

@@ -75,6 +75,7 @@ def test_spellings_merge_into_the_commonest_and_are_reported():
     report = agreeport.report(["Mild", "mild ", "MILD", "mild", "Y"], ["mild", "mild", "none", "none", "Y"])
     assert "mild" in report.summary.item().levels
     assert "Merged spellings: 'Mild' = 'mild ' = 'MILD' = 'mild'." in report.messages
+    assert item(["cat", "dog", "cat"], ["Cat.", '"dog"', "dog"]).table == ((1, 1), (0, 1))
     assert item(["1", "2", "1"], ["1.0", "2.0", "2"]).table == ((1, 1), (0, 1))
     assert item(["yes", "no", "yes"], ["Y", "N", "n"]).table == ((1, 1), (0, 1))
 

@@ -55,7 +55,7 @@ def find_categories(values: Values) -> Categories:
 
 
 def _short_forms(spellings: dict[Key, list[str]], values: Values) -> dict[Key, Key]:
-    """Y or 1 beside yes; and a bare 2 beside `2=Mostly`, or beside the label that the file gives to 2."""
+    """Y or 1 beside yes; `mild.` beside mild; a bare 2 beside `2=Mostly`, or beside the file's label for 2."""
     if spellings.keys() <= {*_YES_AND_NO[0], *_YES_AND_NO[1]}:
         used = [[key for key in forms if key in spellings and not values.is_named(key)] for forms in _YES_AND_NO]
         return {key: forms[0] for forms in used for key in forms[1:]}
@@ -70,7 +70,9 @@ def _short_forms(spellings: dict[Key, list[str]], values: Values) -> dict[Key, K
             labels = quoted(spellings[other][0] for code, other in numbered if code == number)
             problem = f"shares the code {number:g} with another label ({labels}). Label the raters' columns alike, "
             values.refuse(spellings[key][0], problem + "or list the codes with --levels.", "levels")
-    return {number: key for number, key in numbered if number in spellings and times[number] == 1}
+    bare: dict[Key, Key] = {number: key for number, key in numbered if number in spellings and times[number] == 1}
+    stripped = {key: key.strip('."') for key in spellings if isinstance(key, str) and not values.is_named(key)}
+    return bare | {key: core for key, core in stripped.items() if core != key and core in spellings}
 
 
 def _label(key: Key, texts: list[str], values: Values) -> str:

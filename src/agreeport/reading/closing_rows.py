@@ -6,6 +6,7 @@ import numpy as np
 
 from agreeport.ratings import MISSING, Flags
 from agreeport.reading.numbers import looks_numeric, numbers_of, parse_plain
+from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column
 from agreeport.reading.text import words
 from agreeport.reading.vocabulary import CELLS
@@ -17,15 +18,43 @@ _SUMMARY_WORDS = CELLS["totals"] | CELLS["summaries"] | {"grand"}
 def closing_rows(columns: Sequence[Column], filled: Flags) -> list[int]:
     offset = max(len(filled) - 3 * _MOST, 0)
     last = (offset + np.flatnonzero(filled[offset:])).tolist()[-_MOST:]
+    if not last:
+        return []
     gap = next((row for row in reversed(last) if row > 0 and not filled[row - 1]), None)
+    # Where every case has an identifier, a closing row without one is suspect.
+    body = slice(last[0] if len(last) == _MOST else (gap or last[-1]))
+    identified = header_role(columns[0].name) == "case" and bool(
+        (columns[0].codes[body] != MISSING)[filled[body]].all()
+    )
     closing = []
     for row in reversed(last):
         apart = gap is not None and row >= gap
-        above = filled & (np.arange(len(filled)) < min(gap or row, row)) if apart or not columns[0].cell(row) else None
-        if not (_is_labelled(columns, row, apart) or (above is not None and _aggregates(columns, row, above))):
+        unnamed = identified and not columns[0].cell(row)
+        if not (
+            _is_labelled(columns, row, apart)
+            or (unnamed and apart and _only_numbers(columns, row))
+            or ((unnamed or apart) and _aggregates(columns, row, filled, gap))
+        ):
             break
         closing.append(row)
     return closing
+
+
+def is_doubtful(columns: Sequence[Column], filled: Flags) -> bool:
+    """Whether the last row alone lacks an identifier and holds a number seen nowhere above, as an SD would."""
+    row = len(filled) - 1 - int(filled[::-1].argmax())
+    if columns[0].cell(row) or header_role(columns[0].name) != "case" or not _only_numbers(columns, row):
+        return False
+    above = np.flatnonzero(filled[:row])
+    return (
+        len(above) > 3
+        and bool((columns[0].codes[above] != MISSING).all())
+        and any(column.cell(row) and (column.codes[above] != column.codes[row]).all() for column in columns)
+    )
+
+
+def _only_numbers(columns: Sequence[Column], row: int) -> bool:
+    return all(looks_numeric(cell) for column in columns if (cell := column.cell(row)))
 
 
 def _is_labelled(columns: Sequence[Column], row: int, apart: bool) -> bool:
@@ -42,9 +71,10 @@ def _is_labelled(columns: Sequence[Column], row: int, apart: bool) -> bool:
     return (known and all(map(looks_numeric, others))) or (apart and among_numbers and len(columns) > 2)
 
 
-def _aggregates(columns: Sequence[Column], row: int, above: Flags) -> bool:
+def _aggregates(columns: Sequence[Column], row: int, filled: Flags, gap: int | None) -> bool:
     """Whether each of the row's cells is the sum, or each the mean, of the numbers above it."""
-    if above.sum() < 4 or (columns[0].codes[above] == MISSING).any():
+    above = filled & (np.arange(len(filled)) < min(gap or row, row))
+    if above.sum() < 4:
         return False
     sums, means = [], []
     for column in (column for column in columns if column.cell(row)):

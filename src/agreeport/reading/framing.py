@@ -12,7 +12,7 @@ from agreeport import limits
 from agreeport.errors import InputError
 from agreeport.notices import notice
 from agreeport.ratings import MISSING
-from agreeport.reading.closing_rows import closing_rows
+from agreeport.reading.closing_rows import closing_rows, is_doubtful
 from agreeport.reading.numbers import looks_numeric
 from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column, Sheet
@@ -248,6 +248,11 @@ def tidied(sheet: Sheet) -> Sheet:
         sheet = replace(sheet, notices=(*sheet.notices, notice("closing_rows", source=sheet.source, rows=len(closing))))
     if not keep.any():
         raise InputError(f"{sheet.source} has a header but no ratings below it.")
+    if is_doubtful(filled, keep):
+        raise InputError(
+            f"The last row of {sheet.source} has numbers but nothing under '{filled[0].name}', unlike every other row. "
+            "If it is a case, give it an identifier. If it is a summary, such as a median, delete it."
+        )
     return sheet if keep.all() else sheet.take(keep)
 
 

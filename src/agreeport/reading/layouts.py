@@ -76,7 +76,9 @@ def _recognise(sheet: Sheet, options: Options) -> str:
         return "raters-in-rows"
     if has_rater_headers(sheet.columns, ()):
         return "wide"
-    if any(_names_raters(column, sheet, options) for column in rater_columns(sheet)):
+    called_raters = rater_columns(sheet)
+    side_by_side = len(called_raters) > 1 and share_values(*called_raters[:2])  # such as nurse and doctor
+    if not side_by_side and any(_names_raters(column, sheet, options) for column in called_raters):
         return "long"
     if reshaping.rows_have_one_sum(sheet, options):
         raise InputError(

@@ -12,7 +12,7 @@ from agreeport.options import Options
 from agreeport.ratings import MISSING, Factor, Ints
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem, chosen_items
 from agreeport.reading.cases import combine, filled_down, key_rows, tell_rows_apart
-from agreeport.reading.roles import Role, header_role, is_called, is_distinct, roles_of
+from agreeport.reading.roles import Role, header_role, is_called, roles_of
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import identity
 
@@ -97,12 +97,12 @@ def _item_column(sheet: Sheet, spare: list[tuple[Column, Role]], who: str, optio
 
 def _key(sheet: Sheet, spare: list[tuple[Column, Role]], given: list[str]) -> list[str]:
     """An identifier that never repeats numbers the rows, and cannot join raters."""
-    key = [column.name for column, role in spare if role == "case" and not is_distinct(column)]
+    key = [column.name for column, role in spare if role == "case" and len(column.names.labels) < len(sheet)]
     if not key:
         names = [column.name for column in sheet.columns if column.name not in given]
         raise InputError(
             f"Which column of {sheet.source} identifies the case, among {quoted(names)}? Add --case. "
-            "It must hold the same value for each rater of a case.",
+            "It must hold the same value for each rater of a case. If raters have columns, name them with --raters.",
             option="case",
             choices=names,
         )

@@ -133,6 +133,7 @@ def odd_one_out(columns: Sequence[Column]) -> Column | None:
     """A column that does not act like one more rater: it ignores the others, or settles them as a consensus does."""
     labels, codes = _first_rows(columns)
     numbers = np.append(numbers_of(labels, lambda text: parse_plain(text.replace(",", "."))), np.nan)[codes]
+    ranking = []
     for place, own in enumerate(codes):
         rest = np.delete(codes, place, 0)
         agreed = (rest == rest[0]).all(0) & (rest[0] != MISSING)
@@ -140,9 +141,8 @@ def odd_one_out(columns: Sequence[Column]) -> Column | None:
             return columns[place]
         others = [other for other in range(len(codes)) if other != place]
         likeness = [max(_kappa(own, codes[other]), _concordance(numbers[place], numbers[other])) for other in others]
-        if np.median(likeness) < _LIKE_A_RATER:
-            return columns[place]
-    return None
+        ranking.append((float(np.mean(likeness)), float(np.median(likeness)), place))
+    return columns[min(ranking)[2]] if any(median < _LIKE_A_RATER for _, median, _ in ranking) else None
 
 
 def _kappa(first: Ints, second: Ints) -> float:
