@@ -43,7 +43,7 @@ def stacked(sheets: Sequence[Sheet]) -> Sheet:
     ]
     sources = [sheet.source for sheet in sheets]
     return Sheet(
-        " and ".join(sources) if len(sources) < 3 else f"the {len(sources)} files",
+        f"{sources[0]} (joined with {sources[1] if len(sources) == 2 else f'{len(sources) - 1} more files'})",
         tuple(columns),
         np.concatenate([np.asarray(sheet.lines) for sheet in sheets]),
         decimal_comma=all(sheet.decimal_comma for sheet in sheets),
@@ -130,8 +130,8 @@ def _proof_of_order(sheets: Sequence[Sheet], whole: Sheet, names: list[str]) -> 
         if same and combine(same)[1] >= 0.9 * size:
             return [each.name for each in same]
     raise InputError(
-        f"Nothing shows that the rows of {whole.source} are the same cases in the same order. Give each file a "
-        "column that identifies the case, and name it with --case.",
+        f"Nothing shows that the rows of {quoted(sheet.source for sheet in sheets)} are the same cases in the same "
+        "order. Give each file a column that identifies the case, and name it with --case.",
         option="case",
         choices=names,
     )
