@@ -159,6 +159,16 @@ def test_summary_rows_are_no_cases(foot):
     assert (found.n_cases, found.n_left_out) == (6, 0)
 
 
+def test_an_identifier_in_the_last_column_is_no_count():
+    assert (
+        item(write("last.csv", "r1,r2,participant\n20,45,1\n50,30,2\n20,41,3\n61,30,4\n27,52,5\n44,25,6")).n_cases == 6
+    )
+
+
+def test_a_number_too_large_to_hold_is_text():
+    assert "is not known" in refusal(write("huge.csv", "r1,r2\n1,1\n2,2\n3,1e400\n2,3"), scale="ordinal")
+
+
 def test_a_last_row_that_may_be_a_case_or_a_summary_is_asked_about():
     rows = "id,Ann,Bob\n1,20,45\n2,50,30\n3,33,41\n4,61,48\n5,27,52\n6,44,25\n,38.5,43"
     assert "give it an identifier" in refusal(write("median.csv", rows))

@@ -101,7 +101,7 @@ def _read_labelled(file: File) -> Sheet:
     with damaged(file, "a Stata file" if stata else "an SPSS file"), file.open() as stream:
         read = pyreadstat.read_dta if stata else pyreadstat.read_sav
         data, meta = read(stream, output_format="dict", user_missing=not stata)
-    return _sheet(file, [_labelled_column(name, list(cells), meta) for name, cells in data.items()])
+    return _sheet(file, [_labelled_column(name or "", list(cells), meta) for name, cells in data.items()])
 
 
 def _labelled_column(name: str, cells: list[Any], meta: Any) -> Column:

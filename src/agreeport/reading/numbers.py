@@ -15,7 +15,8 @@ from agreeport.reading.text import PLAIN_FORMS
 
 Parser = Callable[[str], float | None]
 
-_PLAIN = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?")
+# The lengths keep every number, and any difference of two, finite.
+_PLAIN = re.compile(r"[+-]?(?:[0-9]{1,99}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE](?:\+?[0-9]{1,2}|-[0-9]{1,3}))?")
 _ANY_STYLE = re.compile(r"[+−-]?(?=[.,]?[0-9])[0-9.,]+(?:[eE][+-]?[0-9]+)?\s?%?")
 _SPACED = re.compile(r"[+-]?[0-9]{1,3}(?:[ \u00a0\u202f'’][0-9]{3})+(?:[.,][0-9]+)?")
 _GROUPED = {
