@@ -165,6 +165,10 @@ def test_an_identifier_in_the_last_column_is_no_count():
     )
 
 
+def test_rising_counts_are_no_identifiers():
+    assert "--count" in refusal(write("sorted.csv", "r1,r2,patients\na,c,1\nb,c,2\na,b,4\nc,c,9\nb,b,12\na,a,30"))
+
+
 def test_a_number_too_large_to_hold_is_text():
     assert "is not known" in refusal(write("huge.csv", "r1,r2\n1,1\n2,2\n3,1e400\n2,3"), scale="ordinal")
 

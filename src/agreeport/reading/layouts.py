@@ -11,7 +11,7 @@ from agreeport.reading.cases import combine, tell_rows_apart
 from agreeport.reading.joining import arrange_files, stacked
 from agreeport.reading.long import arrange_long, rater_columns
 from agreeport.reading.rater_columns import has_rater_headers, series_stem
-from agreeport.reading.roles import ascends, have_same_values, header_role, is_distinct, share_values
+from agreeport.reading.roles import have_same_values, header_role, is_distinct, numbers_the_rows, share_values
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import header_key, words
 from agreeport.reading.vocabulary import HEADERS
@@ -114,8 +114,7 @@ def _count_column(sheet: Sheet, options: Options) -> str | None:
         ):
             continue
         others = [other for other in sheet.columns if other is not column]
-        is_key = not tell_rows_apart(others) if called_count else header_role(column.name) == "case" and ascends(column)
-        if is_key and is_distinct(column):
+        if (is_distinct(column) and not tell_rows_apart(others)) if called_count else numbers_the_rows(column):
             continue  # it numbers the rows
         grouped = (len(sheet) < 4 or not any(map(is_distinct, others))) and tell_rows_apart(others)
         if called_count and grouped:

@@ -55,7 +55,7 @@ def roles_of(sheet: Sheet) -> list[Role]:
         metadata = "".join(parts) in HEADERS["survey"] and (survey or len(parts) > 1)
         if metadata or (not column.name and place and not is_distinct(column)):
             role = "note"
-        elif role == "ratings" and place == 0 and len(sheet.columns) > 2 and _numbers_the_rows(column):
+        elif role == "ratings" and place == 0 and len(sheet.columns) > 2 and numbers_the_rows(column):
             ranks = have_same_values(column, sheet.columns[1]) or HEADERS["rater"].intersection(words(column.name))
             role = role if ranks else "index"
         elif role == "ratings" and is_prose(column):
@@ -76,7 +76,7 @@ def ascends(column: Column) -> bool:
     return all(cell.isdecimal() for cell in cells) and all(int(a) < int(b) for a, b in pairwise(cells))
 
 
-def _numbers_the_rows(column: Column) -> bool:
+def numbers_the_rows(column: Column) -> bool:
     if not is_distinct(column) or len(column.values) < 5:
         return False
     numbers = [parse_plain(column.cell(row)) for row in range(min(len(column.codes), 30))]
