@@ -14,6 +14,7 @@ WIDE = (
 )
 LONG = WIDE.melt("patient", var_name="rater", value_name="severity").sample(frac=1, random_state=2)
 TABLE = tuple(map(tuple, SEVERITY))
+HALVES = {"early": slice(60), "later": slice(60, 120)}
 NAMED = WIDE.rename(columns={"rater_a": "Ann", "rater_b": "Bob"})
 
 
@@ -189,3 +190,10 @@ def test_a_repeated_row_counts_once():
 def test_what_is_in_doubt_is_refused(data, options, phrases):
     message = refusal(data(), **options)
     assert all(phrase in message for phrase in phrases), message
+
+
+def test_batches_whose_identifiers_start_anew_are_not_taken_for_raters():
+    frame = WIDE.set_axis(["patient", "Ann", "Bob"], axis=1).assign(patient=[*range(60)] * 2)
+    files = [write(f"{name}.csv", frame[rows].to_csv(index=False)) for name, rows in HALVES.items()]
+    assert "--raters Ann,Bob" in refusal(files)
+    assert agreeport.analyze(files, raters=list(HALVES)).item("Ann").n_cases == 60

@@ -105,6 +105,18 @@ def test_rounds_on_the_same_cases_are_compared_as_paired():
     assert paired.p < 0.05 < apart.p
 
 
+def test_repeating_a_round_does_not_narrow_the_overall_interval():
+    once = rows_of(SEVERITY).assign(case=range(120), round="first")
+    twice = item(pd.concat([once, once.assign(round="second")]), by="round")
+    assert twice.n_clusters == 120
+    assert twice.lead.se == approx(cohens_kappa(np.array(SEVERITY)).std_kappa, rel=0.08)
+
+
+def test_identifiers_that_start_anew_at_each_site_are_different_cases():
+    sites = [rows_of(SEVERITY).sample(frac=1, random_state=n).assign(case=range(120), site=f"S{n}") for n in (1, 2)]
+    assert item(pd.concat(sites), by="site").lead.se == approx(cohens_kappa(2 * np.array(SEVERITY)).std_kappa)
+
+
 def test_a_paired_difference_matches_scikit_learn_and_holds_its_level():
     rejected = []
     for seed in range(150):

@@ -80,7 +80,7 @@ def summarise_item(ratings: Ratings, request: Request, options: Options) -> Item
     fields = describe(ratings, lead.statistic.patterns)
     if not ratings.settings.get("levels", options.levels):
         _require_shared_codes(ratings, fields)
-    tests = _tests_of_estimates(fits, lead, options)
+    tests = _tests_of_estimates(fits, lead, options, bool(ratings.cases.cluster))
 
     if lead.estimate.undefined != "too_few_cases":
         asking = questions.Questions(estimator, cases_used(everyone, "rated"), lead, request)
@@ -145,13 +145,13 @@ def _require_shared_codes(ratings: Ratings, described: dict[str, Any]) -> None:
         )
 
 
-def _tests_of_estimates(fits: dict[str, Fit], lead: Fit, options: Options) -> dict[str, Test]:
+def _tests_of_estimates(fits: dict[str, Fit], lead: Fit, options: Options, clustered: bool) -> dict[str, Test]:
     tests: dict[str, Any] = {}
     if options.minimum is not None and lead.inference:
         tests["minimum"] = exceeds(lead.inference, options.minimum)
     for name, fit in fits.items():
         patterns, value = fit.statistic.patterns, fit.estimate.estimate
-        if value is None or options.cluster:
+        if value is None or clustered:
             continue
         if isinstance(fit.statistic, Icc):
             tests[name] = fit.statistic.f_test()

@@ -13,6 +13,7 @@ from agreeport.progress import tracked
 from agreeport.ratings import MISSING, Dataset, Ratings, Weighting
 from agreeport.reading.arrangement import Arrangement, RawItem, rater_codes
 from agreeport.reading.arrays import sheet_from_python
+from agreeport.reading.designs import cases_recur, clustered_by_case, refuse_if_batches
 from agreeport.reading.files import File
 from agreeport.reading.formats import read_file
 from agreeport.reading.scales import Told, code_item
@@ -45,6 +46,10 @@ def code_ratings(sheets: list[Sheet], found: Arrangement, options: Options) -> D
     weights = parse_weights(options.weights)
     items = _all_ratings(found.items, options, settings, weights)
     layout = {name: value for name, value in found.layout.items() if value}
+    if "layout" not in layout and not (options.raters or options.items):
+        refuse_if_batches(items)
+    recurring = [notice("recurring_cases", column=options.by)] if cases_recur(items) else []
+    items = tuple(map(clustered_by_case, items)) if recurring else items
     opening = notice(
         "read",
         sources=[os.path.basename(sheet.source) for sheet in sheets],  # noqa: PTH119
@@ -55,9 +60,8 @@ def code_ratings(sheets: list[Sheet], found: Arrangement, options: Options) -> D
         count=layout.get("count"),
     )
     earlier = [_without_folders(each) for each in found.items[0].keyed.sheet.notices]
-    return Dataset(
-        items, layout, (opening, *(each for i, each in enumerate(earlier) if each not in earlier[:i]), *found.notices)
-    )
+    earlier = [each for i, each in enumerate(earlier) if each not in earlier[:i]]
+    return Dataset(items, layout, (opening, *earlier, *found.notices, *recurring))
 
 
 def _all_ratings(

@@ -83,9 +83,9 @@ def _two_answers(item: RawItem, cells: Cells, row: int, other: int) -> InputErro
     case = ", ".join(f"{key.name} {key.labels[code]}".strip() for key, code in codes if code != MISSING)
     return InputError(
         f"{cells.rater} gave two answers for {case}: '{column.cell(row)}' ({sheet.place(row)}) and "
-        f"'{column.cell(other)}' (row {sheet.lines[other]}). Delete one. If they are different cases, name every "
-        "column that identifies a case with --case, or what cases are nested in with --cluster. If a column says "
-        "who rated, or which item, name it with --rater-column or --item-column.",
+        f"'{column.cell(other)}' ({sheet.place(other)}). Delete one. If they are different cases, give them different "
+        "identifiers, or name every column that identifies a case with --case, or what cases are nested in with "
+        "--cluster. If a column says who rated, or which item, name it with --rater-column or --item-column.",
         option="case",
         choices=[each.name for each in sheet.columns],
     )

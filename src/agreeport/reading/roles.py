@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.ratings import MISSING, Floats, Ints
+from agreeport.ratings import MISSING, Ints
+from agreeport.reading.likeness import likeness
 from agreeport.reading.numbers import looks_numeric, numbers_of, parse_plain
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import fold, words
@@ -140,22 +140,6 @@ def odd_one_out(columns: Sequence[Column]) -> Column | None:
         if agreed.sum() >= 10 and (~agreed).sum() >= 2 and ((own == rest[0]) | (own == MISSING))[agreed].all():
             return columns[place]
         others = [other for other in range(len(codes)) if other != place]
-        likeness = [max(_kappa(own, codes[other]), _concordance(numbers[place], numbers[other])) for other in others]
-        ranking.append((float(np.mean(likeness)), float(np.median(likeness)), place))
+        alike = [likeness(own, codes[other], numbers[place], numbers[other]) for other in others]
+        ranking.append((float(np.mean(alike)), float(np.median(alike)), place))
     return columns[min(ranking)[2]] if any(median < _LIKE_A_RATER for _, median, _ in ranking) else None
-
-
-def _kappa(first: Ints, second: Ints) -> float:
-    both = (first != MISSING) & (second != MISSING)
-    first, second, size = first[both], second[both], int(max(first.max(), second.max())) + 1
-    if not both.any():
-        return 0.0
-    chance = float(np.bincount(first, minlength=size) @ np.bincount(second, minlength=size)) / len(first) ** 2
-    return (float((first == second).mean()) - chance) / (1 - chance) if chance < 1 else 1.0
-
-
-def _concordance(first: Floats, second: Floats) -> float:
-    both = (abs(first) < limits.MAGNITUDE) & (abs(second) < limits.MAGNITUDE)
-    first, second = first[both], second[both]
-    by_chance = float(first.var() + second.var() + (first.mean() - second.mean()) ** 2) if both.any() else 0.0
-    return 1 - float(((first - second) ** 2).mean()) / by_chance if by_chance else 0.0
