@@ -117,6 +117,12 @@ def test_identifiers_that_start_anew_at_each_site_are_different_cases():
     assert item(pd.concat(sites), by="site").lead.se == approx(cohens_kappa(2 * np.array(SEVERITY)).std_kappa)
 
 
+def test_an_item_that_never_varies_is_no_sign_that_cases_recur():
+    sites = [rows_of(SEVERITY).sample(frac=1, random_state=n).assign(case=range(120), site=f"S{n}") for n in (1, 2)]
+    frame = pd.concat(sites).rename(columns={"rater_a": "pain_r1", "rater_b": "pain_r2"})
+    assert agreeport.analyze(frame.assign(fall_r1="no", fall_r2="no"), by="site").settings.cluster is None
+
+
 def test_a_paired_difference_matches_scikit_learn_and_holds_its_level():
     rejected = []
     for seed in range(150):

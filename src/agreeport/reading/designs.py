@@ -24,8 +24,10 @@ def cases_recur(items: Sequence[Ratings]) -> bool:
         for rater in range(min(len(item.raters), _RATERS)):
             codes = _codes(item, rater)
             earlier, later = codes[order[again]], codes[order[again + 1]]
-            if pairs := int(((earlier != MISSING) & (later != MISSING)).sum()):
-                evidence.append(_likeness(item, earlier, later) * pairs**0.5)
+            both = (earlier != MISSING) & (later != MISSING)
+            # Ratings that never vary match whichever cases they belong to.
+            if both.any() and np.ptp(earlier[both]) and np.ptp(later[both]):
+                evidence.append(_likeness(item, earlier, later) * int(both.sum()) ** 0.5)
     # By chance, each term is roughly standard normal.
     return bool(evidence) and fmean(evidence) > 2.5
 
