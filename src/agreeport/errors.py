@@ -34,11 +34,16 @@ def as_argument(values: Iterable[str], most: int = 12) -> str:
     return shlex.quote(",".join(texts[:most])) + (",..." if len(texts) > most else "")
 
 
-def suggestion(typed: str, known: Iterable[str]) -> str:
-    """Name the nearest known word, or else list the known ones."""
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """Name the nearest known word; empty if none is near."""
     from difflib import get_close_matches
 
     by_key = {word.casefold(): word for word in known}
-    if nearest := get_close_matches(typed.casefold()[:100], by_key, n=1):
-        return f"Did you mean '{by_key[nearest[0]]}'?"
-    return f"Choose from {quoted(by_key.values(), most=30)}."
+    nearest = get_close_matches(typed.casefold()[:100], by_key, n=1)
+    return f"Did you mean '{by_key[nearest[0]]}'?" if nearest else ""
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """Name the nearest known word, or else list the known ones."""
+    words = {word.casefold(): word for word in known}.values()
+    return did_you_mean(typed, words) or f"Choose from {quoted(words, most=30)}."

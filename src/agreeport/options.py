@@ -13,6 +13,8 @@ Kind = Literal["text", "list", "names", "flag", "whole", "number", "numbers", "p
 Names = tuple[str, ...]
 
 LAYOUTS = ("wide", "long", "table", "counts", "raters-in-rows")
+NAMED_WEIGHTS = ("linear", "quadratic", "radical", "ordinal", "circular")
+WEIGHTS = (*NAMED_WEIGHTS, "none")
 SCALES = ("nominal", "ordinal", "interval", "ratio")
 INTERVALS = ("auto", "wald", "small-sample", "bootstrap")
 BENCHMARKS = ("landis-koch", "altman", "fleiss", "cicchetti", "mchugh", "koo-li", "krippendorff", "none")

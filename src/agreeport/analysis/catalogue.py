@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from agreeport import limits
 from agreeport.errors import InputError, suggestion
-from agreeport.options import Options
+from agreeport.options import NAMED_WEIGHTS, Options
 from agreeport.ratings import Ratings, Scale, Weighting
 from agreeport.stats import descriptive, measurements
 from agreeport.stats.chance import Chance, ChanceCorrected, OrdinalAlpha
@@ -14,7 +14,6 @@ from agreeport.stats.patterns import Patterns
 from agreeport.stats.statistic import Statistic
 
 Build = Callable[[Patterns, Scale, Weighting | None], Statistic]
-NAMED_WEIGHTS = ("linear", "quadratic", "radical", "ordinal", "circular")
 
 
 @dataclass(frozen=True)

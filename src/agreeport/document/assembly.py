@@ -23,7 +23,7 @@ from agreeport.document.model import (
     Table,
     Work,
 )
-from agreeport.errors import InputError, suggestion
+from agreeport.errors import InputError, did_you_mean
 
 
 def runs_in(blocks: Iterable[Block]) -> Iterator[Run]:
@@ -84,8 +84,7 @@ class Draft:
         """A part's blocks, with citations and callouts still open."""
         if (key := name.lower().replace(" ", "")) not in self._parts:
             names = ", ".join(self.part_names[:40])
-            advice = suggestion(name, self.part_names)
-            message = f"This report has no part '{name}'. {advice if advice.startswith('Did') else ''}".strip()
+            message = f"This report has no part '{name}'. {did_you_mean(name, self.part_names)}".strip()
             raise InputError(f"{message} Its parts are {names}.", option="part")
         return self._parts[key]
 

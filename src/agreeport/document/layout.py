@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from agreeport.document.model import Cell, Page, Table, plain
 
+SHORT_TABLE = 20  # rows; a table up to this long stays on one upright page
 PADDING = 4.0  # points on each side of a cell
 _NUMBER = re.compile(r"([<>]?−?[0-9,]*)(\.[0-9]+)?")
 _WIDTH_TO_TIMES = {"Times New Roman": 1.04, "Calibri": 1.08}  # other fonts count as Arial
@@ -29,6 +30,9 @@ class Layout:
     columns: tuple[Column, ...]
     font_size: float
     landscape: bool
+
+    def fits_one_page(self, table: Table) -> bool:
+        return len(table.body) <= (SHORT_TABLE // 2 if self.landscape else SHORT_TABLE)
 
     def width_of(self, cell: Cell) -> float:
         return sum(column.width for column in self.columns[cell.column : cell.column + cell.colspan])

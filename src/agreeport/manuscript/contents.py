@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from agreeport.document.assembly import Draft, runs_in
 from agreeport.document.blocks import joined
 from agreeport.document.model import Block, Paragraph, Run, Runs
-from agreeport.errors import InputError, quoted, suggestion
+from agreeport.errors import InputError, did_you_mean, quoted
 
 PLACEHOLDER = re.compile(r"\{\{\s*agreeport\s*:\s*([^{}\n]*?)\s*\}\}", re.IGNORECASE)
 MISTYPED = re.compile(r"\{+\s*agreeport[^{}\s]*\}*", re.IGNORECASE)
@@ -89,9 +89,9 @@ class Contents:
             if not self.is_part(name):
                 self._statistic(name)
         except InputError as error:
-            near = suggestion(name, self._draft.part_names)
+            near = did_you_mean(name, self._draft.part_names)
             raise InputError(
-                f"{source}: {{{{agreeport:{name}}}}} is not known. {near + ' ' if near.startswith('Did') else ''}"
+                f"{source}: {{{{agreeport:{name}}}}} is not known. {near + ' ' if near else ''}"
                 f"The parts are {', '.join(self._draft.part_names[:40])}. {error}",
                 option="into",
             ) from None

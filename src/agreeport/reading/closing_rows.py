@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from agreeport.ratings import MISSING, Flags
-from agreeport.reading.numbers import looks_numeric, numbers_of, parse_plain
+from agreeport.reading.numbers import looks_numeric, numbers_of, parse_either_mark
 from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column
 from agreeport.reading.text import words
@@ -78,7 +78,7 @@ def _aggregates(columns: Sequence[Column], row: int, filled: Flags, gap: int | N
         return False
     sums, means = [], []
     for column in (column for column in columns if column.cell(row)):
-        numbers = np.append(numbers_of(column.values, lambda text: parse_plain(text.replace(",", "."))), np.nan)
+        numbers = np.append(numbers_of(column.values, parse_either_mark), np.nan)
         own, earlier = numbers[column.codes[row]], numbers[column.codes[above]]
         earlier = earlier[~np.isnan(earlier)]
         if not earlier.size or not np.isfinite([own, *earlier[[earlier.argmin(), earlier.argmax()]]]).all():

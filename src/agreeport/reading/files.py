@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from agreeport.errors import InputError, suggestion
+from agreeport.errors import InputError, did_you_mean
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,7 @@ class File:
                 raise InputError(f"{path} is a folder. Name the files in it.")
             if not found.exists():
                 neighbours = [each.name for each in found.parent.glob("*" + found.suffix[:8])][:500]
-                advice = suggestion(found.name, neighbours) if neighbours else ""
-                raise InputError(f"There is no file {path}. {advice if advice.startswith('Did') else ''}".strip())
+                raise InputError(f"There is no file {path}. {did_you_mean(found.name, neighbours)}".strip())
             # A pipe can be read only once.
             return cls(str(path), found if found.is_file() else found.read_bytes())
         except (OSError, ValueError) as error:

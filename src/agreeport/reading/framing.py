@@ -184,19 +184,15 @@ def sheet_from_rows(rows: Iterable[Sequence[Any]], source: str, ragged_is_wrong:
         pieces = [Column.of("", cells) for cells in zip_longest(*chunk, fillvalue="")]
         for place, piece in enumerate(pieces):
             if place == len(chunks):
-                chunks.append([_blank(size)] if size else [])
+                chunks.append([Column.blank(size)] if size else [])
             chunks[place].append(piece)
         for column in chunks[len(pieces) :]:
-            column.append(_blank(len(chunk)))
+            column.append(Column.blank(len(chunk)))
         size += len(chunk)
     columns = [pieces[0] if len(pieces) == 1 else Column.stacked("", pieces) for pieces in chunks]
     if ragged_is_wrong and not header.bare:
         header = _fit_to_width(header, columns, source)
     return framed(columns, header, size, source)
-
-
-def _blank(size: int) -> Column:
-    return Column("", [], np.full(size, MISSING, dtype=np.int8))
 
 
 def _fit_to_width(header: Header, columns: list[Column], source: str) -> Header:

@@ -9,7 +9,6 @@ import numpy as np
 from agreeport.errors import InputError, quoted
 from agreeport.notices import notice
 from agreeport.options import Options
-from agreeport.ratings import MISSING
 from agreeport.reading.arrangement import Arrangement
 from agreeport.reading.cases import combine, filled_down
 from agreeport.reading.long import arrange_long
@@ -37,7 +36,7 @@ def stacked(sheets: Sequence[Sheet]) -> Sheet:
     columns = [
         Column.stacked(
             names[key],
-            [own.get(key) or Column("", [], np.full(len(s), MISSING)) for s, own in zip(sheets, by_key, strict=True)],
+            [own.get(key) or Column.blank(len(s)) for s, own in zip(sheets, by_key, strict=True)],
         )
         for key in dict.fromkeys(key for own in by_key for key in own)
     ]

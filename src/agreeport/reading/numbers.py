@@ -50,6 +50,11 @@ def _parser(decimal: str, grouping: str) -> Parser:
 parse_plain = _parser(".", "")
 
 
+def parse_either_mark(text: str) -> float | None:
+    """For judging a column before its decimal mark is settled."""
+    return parse_plain(text.replace(",", "."))
+
+
 def parser_for(columns: Sequence[Column], sheet: Sheet) -> Parser:
     """The reading of commas and points that all of an item's values bear out."""
     unpacked = [

@@ -9,7 +9,7 @@ import numpy as np
 
 from agreeport.ratings import MISSING, Ints
 from agreeport.reading.likeness import likeness
-from agreeport.reading.numbers import looks_numeric, numbers_of, parse_plain
+from agreeport.reading.numbers import looks_numeric, numbers_of, parse_either_mark, parse_plain
 from agreeport.reading.sheet import Column, Sheet
 from agreeport.reading.text import fold, words
 from agreeport.reading.vocabulary import CELLS, HEADERS
@@ -113,7 +113,7 @@ def have_same_values(first: Column, second: Column) -> bool:
 def share_values(first: Column, second: Column) -> bool:
     """Whether two columns could be on one scale: labels in common, or numbers in a like range."""
     samples = _ratings_sample(first), _ratings_sample(second)
-    numbers = [sorted(n for text in each if (n := parse_plain(text.replace(",", "."))) is not None) for each in samples]
+    numbers = [sorted(n for text in each if (n := parse_either_mark(text)) is not None) for each in samples]
     if not all(len(found) > len(each) / 2 for found, each in zip(numbers, samples, strict=True)):
         return bool(samples[0] & samples[1])
     kept = [[n for n in found if n not in CELLS["sentinels"] or abs(n) < 10] or found for found in numbers]
@@ -132,7 +132,7 @@ def _first_rows(columns: Sequence[Column]) -> tuple[Sequence[str], Ints]:
 def odd_one_out(columns: Sequence[Column]) -> Column | None:
     """A column that does not act like one more rater: it ignores the others, or settles them as a consensus does."""
     labels, codes = _first_rows(columns)
-    numbers = np.append(numbers_of(labels, lambda text: parse_plain(text.replace(",", "."))), np.nan)[codes]
+    numbers = np.append(numbers_of(labels, parse_either_mark), np.nan)[codes]
     ranking = []
     for place, own in enumerate(codes):
         rest = np.delete(codes, place, 0)

@@ -98,6 +98,10 @@ class Column:
         return cls.coded(name, [cell_text(value) for value in index], codes, declared)
 
     @classmethod
+    def blank(cls, size: int) -> "Column":
+        return cls("", [], np.full(size, MISSING, dtype=np.int8))
+
+    @classmethod
     def stacked(cls, name: str, columns: Sequence["Column"]) -> "Column":
         index = {value: i for i, value in enumerate(dict.fromkeys(chain.from_iterable(c.values for c in columns)))}
         codes = [recode(each.codes, [index[value] for value in each.values], len(index)) for each in columns]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from agreeport.errors import InputError, quoted, suggestion
+from agreeport.options import WEIGHTS
 from agreeport.ratings import Floats, Weighting
 from agreeport.reading.arrays import sheet_from_python
 from agreeport.reading.files import File
@@ -16,7 +17,6 @@ from agreeport.reading.numbers import numbers_of, parser_for
 from agreeport.reading.sheet import Sheet
 from agreeport.reading.text import identity
 
-_NAMES = ("linear", "quadratic", "radical", "ordinal", "circular", "none")
 _BY_POWER = {0.5: "radical", 1.0: "linear", 2.0: "quadratic"}
 _POWER = re.compile(r"(?:power\s*[=:( ]?\s*)?([0-9]*\.?[0-9]+)\)?")
 
@@ -37,7 +37,7 @@ def names_a_file(value: object) -> bool:
     if not isinstance(value, str):
         return isinstance(value, os.PathLike)
     text = value.strip().lower()
-    return text not in (*_NAMES, "unweighted") and not _POWER.fullmatch(text) and bool(re.search(r"[./\\]", text))
+    return text not in (*WEIGHTS, "unweighted") and not _POWER.fullmatch(text) and bool(re.search(r"[./\\]", text))
 
 
 def parse_weights(value: Any) -> Weighting | Matrix | None:
@@ -48,11 +48,11 @@ def parse_weights(value: Any) -> Weighting | Matrix | None:
     if not isinstance(value, str | int | float):
         return _matrix(sheet_from_python(value, "table"))
     text = str(value).strip().lower().replace("unweighted", "none")
-    if text in _NAMES:
+    if text in WEIGHTS:
         return Weighting(text)
     if (found := _POWER.fullmatch(text)) and 0.01 <= (power := float(found[1])) <= 10:
         return Weighting(_BY_POWER[power]) if power in _BY_POWER else Weighting("power", power)
-    advice = suggestion(text, _NAMES)
+    advice = suggestion(text, WEIGHTS)
     raise InputError(
         f"--weights cannot be '{value}'. {advice} A power from .01 to 10, or a file, also works.", option="weights"
     )

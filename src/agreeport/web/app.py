@@ -12,12 +12,12 @@ from werkzeug.exceptions import HTTPException
 from agreeport import api, limits
 from agreeport.document.model import Paragraph
 from agreeport.errors import InputError
-from agreeport.options import DEFAULTS, SPECS
+from agreeport.options import DEFAULTS, SPECS, WEIGHTS
 from agreeport.reading.files import File
 from agreeport.reports import Written
 from agreeport.resources import shipped
 from agreeport.version import VERSION
-from agreeport.web.form import WEIGHTS, plan_fields, plan_options
+from agreeport.web.form import plan_fields, plan_options
 from agreeport.web.view import Question, View
 from agreeport.writers import html
 

@@ -5,12 +5,10 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from agreeport.analysis.catalogue import NAMED_WEIGHTS
 from agreeport.errors import InputError
-from agreeport.options import SPECS, in_groups
+from agreeport.options import SPECS, WEIGHTS, in_groups
 from agreeport.reading.text import fold
 
-WEIGHTS = (*NAMED_WEIGHTS, "none")
 _FIELDS = {
     *in_groups("Layout", "Analysis", "Wording"),
     *("figures", "appendix", "first_table", "paper", "font", "running_head", "tables"),

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from agreeport.errors import InputError, suggestion
-from agreeport.options import Options
+from agreeport.options import Options, flag
 from agreeport.summary import Item
 from agreeport.wording.numbers import count
 
@@ -114,20 +114,24 @@ class Voice:
 
 
 def _display_names(given: Sequence[str], names: Sequence[str], option: str) -> dict[str, str]:
-    by_key, flag = {name.casefold(): name for name in names}, "--" + option.replace("_", "-")
+    by_key = {name.casefold(): name for name in names}
     if given and all("=" in each for each in given):
         shown = {}
         for name, _, display in (each.partition("=") for each in given):
             if name.strip().casefold() not in by_key:
-                raise InputError(f"{flag}: there is no '{name.strip()}'. {suggestion(name, names)}", option=option)
+                raise InputError(
+                    f"{flag(option)}: there is no '{name.strip()}'. {suggestion(name, names)}", option=option
+                )
             shown[by_key[name.strip().casefold()]] = display.strip() or name
-        return _distinct(shown, flag, option)
+        return _distinct(shown, option)
     if given and len(given) != len(names):
-        raise InputError(f"{flag} needs {len(names)} names in order, or pairs such as {names[0]}=Name.", option=option)
-    return _distinct(dict(zip(names, given, strict=False)), flag, option)
+        raise InputError(
+            f"{flag(option)} needs {len(names)} names in order, or pairs such as {names[0]}=Name.", option=option
+        )
+    return _distinct(dict(zip(names, given, strict=False)), option)
 
 
-def _distinct(shown: dict[str, str], flag: str, option: str) -> dict[str, str]:
+def _distinct(shown: dict[str, str], option: str) -> dict[str, str]:
     if len(set(shown.values())) < len(shown):
-        raise InputError(f"{flag} gives the same name twice.", option=option)
+        raise InputError(f"{flag(option)} gives the same name twice.", option=option)
     return shown

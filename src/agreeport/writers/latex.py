@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from agreeport.document.layout import PADDING, Layout, lay_out, split_number
+from agreeport.document.layout import PADDING, SHORT_TABLE, Layout, lay_out, split_number
 from agreeport.document.model import Block, Cell, Document, Figure, Page, Paragraph, Run, Runs, Table
 from agreeport.errors import InputError
 from agreeport.writers import Attach
@@ -57,7 +57,6 @@ _BEYOND_PDFLATEX = re.compile("[^\x00-\u0125\u0128-\u0131\u0139-\u013e\u0141-\u0
 _FONTS = {"Times New Roman": ("mathptmx", "Termes"), "Georgia": ("mathpazo", "Pagella")}
 _SANS = ("helvet", "Heros")
 _FALLBACK_FONTS = ("DejaVu Serif", "Noto Serif CJK JP", "Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
-_SHORT_TABLE = 20
 
 
 def write(document: Document, attach: Attach | None = None) -> str:
@@ -140,7 +139,7 @@ def _block(block: Block, page: Page, attach: Attach | None) -> str:
         name = attach("pdf", block.picture.draw("pdf"))
         image = f"\\noindent\\includegraphics[width={block.picture.width:.2f}in]{{{name}}}"
         return start + _unbroken(f"{above}{image}\\par\n{below}")
-    layout, long = lay_out(block, page), len(block.body) > _SHORT_TABLE
+    layout, long = lay_out(block, page), len(block.body) > SHORT_TABLE
     whole = above + "\n".join(_table(block, layout, long)) + "\n" + ("" if long else "\\par\\medskip\n") + below
     # longtable steps the counter too.
     whole = f"\\bigskip\n{whole}\\addtocounter{{table}}{{-1}}\\bigskip" if long else _unbroken(whole)

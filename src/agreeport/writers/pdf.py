@@ -11,7 +11,6 @@ from agreeport.writers import Attach
 # Free fonts of the same widths, for machines without Microsoft's. typst carries Libertinus itself.
 _LIKE = {"Times New Roman": "Liberation Serif", "Arial": "Liberation Sans", "Calibri": "Carlito", "Georgia": "Gelasio"}
 _RULE = "stroke: 0.6pt"
-_SHORT_TABLE = 20
 _PARAGRAPHS = {
     "body": "#par(first-line-indent: (amount: 0.5in, all: true))[{}]",
     "reference": "#par(hanging-indent: 0.5in)[{}]",
@@ -75,7 +74,7 @@ def _block(block: Block, page: Page) -> str:
         )
     else:
         layout = lay_out(block, page)
-        landscape, long = layout.landscape, len(block.body) > (_SHORT_TABLE // 2 if layout.landscape else _SHORT_TABLE)
+        landscape, long = layout.landscape, not layout.fits_one_page(block)
         body = "\n".join(_table(block, layout))
     whole = f"#block(width: 100%, above: 2.5em, below: 2.5em, breakable: {str(long).lower()})[{above}\n{body}\n{below}]"
     return f"#page(flipped: true)[{whole}]" if landscape else start + whole

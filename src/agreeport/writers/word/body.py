@@ -18,7 +18,6 @@ from agreeport.writers.word import xml
 from agreeport.writers.word.styles import CELL_MARGINS
 
 _STYLE_OF = {"body": "BodyText", "reference": "Bibliography", "h1": "Heading1", "h2": "Heading2", "h3": "Heading3"}
-_SHORT_TABLE = 20  # rows; a table up to this long stays on one page
 _EMU_PER_POINT = 12_700
 
 
@@ -136,7 +135,7 @@ class BodyWriter:
                 rules = _rule("top") * (place == 0) + _rule("bottom") * ruled
                 cells += cell_xml(cell, () if again else cell.runs, rules, True, merge=merge, low=True)
             rows.append(f"<w:tr><w:trPr><w:cantSplit/><w:tblHeader/></w:trPr>{cells}</w:tr>")
-        short = len(table.body) <= (_SHORT_TABLE // 2 if layout.landscape else _SHORT_TABLE)
+        short = layout.fits_one_page(table)
         for place, row in enumerate(table.body):
             last = place == len(table.body) - 1
             rules = _rule("top") * (row.kind == "total") + _rule("bottom") * last
