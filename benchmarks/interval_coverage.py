@@ -18,8 +18,8 @@ from scipy import stats
 
 from agreeport.analysis.estimation import Estimator
 from agreeport.analysis.items import patterns_of
-from agreeport.options import Options
-from agreeport.ratings import Cases, Factor, RaterCodes, Ratings, Scale
+from agreeport.core.ratings import Cases, Factor, RaterCodes, Ratings, Scale
+from agreeport.study.options import Options
 
 MARGINS = [(0.5, 0.5), (0.85, 0.15), (0.43, 0.40, 0.17), (0.25, 0.33, 0.25, 0.17), (0.50, 0.25, 0.12, 0.08, 0.05)]
 CORRELATIONS = (0.6, 0.85, 0.97)

@@ -10,7 +10,7 @@ from scenarios import EXAMPLE_NAMES, EXAMPLES, ROOT, SCENARIOS
 from support import refusal, write
 
 import agreeport
-from agreeport import api
+from agreeport.api import functions as api
 
 SEVERITY = EXAMPLES / "severity.toml"
 

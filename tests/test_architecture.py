@@ -6,16 +6,18 @@ import pytest
 from scenarios import EXAMPLES, ROOT
 
 PACKAGE = ROOT / "src" / "agreeport"
-BASE = {"errors", "limits", "notices", "progress", "records", "resources", "rounding", "version", "ratings", "options"}
+BASE = {"core", "messages", "version"}
 MAY_IMPORT = {
-    "stats": {"ratings", "progress"},
-    "reading": BASE,
-    "analysis": BASE | {"stats", "summary", "benchmarks"},
-    "document": {"errors"},
-    "writers": {"document", "errors"},
-    "wording": BASE | {"analysis", "benchmarks", "document", "figures", "stats", "summary"},
-    "figures": {"benchmarks", "document", "summary", "wording"},
-    "manuscript": {"document", "errors", "reading", "writers"},
+    "core": {"messages"},
+    "messages": set(),
+    "stats": {"core"},
+    "reading": BASE | {"study"},
+    "analysis": BASE | {"stats", "study"},
+    "document": {"messages"},
+    "writers": {"document", "messages"},
+    "wording": BASE | {"analysis", "document", "figures", "stats", "study"},
+    "figures": {"analysis", "document", "wording"},
+    "manuscript": {"document", "messages", "reading", "writers"},
     "study": BASE | {"reading"},
 }
 

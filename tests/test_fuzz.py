@@ -20,8 +20,8 @@ from support import squeezed
 import agreeport
 from agreeport.document.assembly import runs_in
 from agreeport.document.model import Paragraph
-from agreeport.options import BENCHMARKS, LAYOUTS, SCALES, SPECS
 from agreeport.reading.files import File
+from agreeport.study.options import BENCHMARKS, LAYOUTS, SCALES, SPECS
 
 HEADERS = [
     "id",

@@ -9,7 +9,7 @@ import pytest
 from scenarios import measurements, panel
 from support import refusal
 
-from agreeport import limits
+from agreeport.core import limits
 
 
 def test_each_limit_is_refused_with_its_number():

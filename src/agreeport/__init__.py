@@ -3,14 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 from agreeport.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from agreeport.api import analyze, disagreements, plan, report
-    from agreeport.consensus import Disagreements
-    from agreeport.reports import Plan, Report
-    from agreeport.summary import Estimate, Item, Summary
+    from agreeport.analysis.summary import Estimate, Item, Summary
+    from agreeport.api.disagreements import Disagreements
+    from agreeport.api.functions import analyze, disagreements, plan, report
+    from agreeport.api.reports import Plan, Report
 
 __all__ = [
     "Disagreements",
@@ -26,15 +26,15 @@ __all__ = [
     "plan",
     "report",
 ]
-_HOMES = {"Disagreements": "consensus", "Plan": "reports", "Report": "reports"}
-_HOMES |= dict.fromkeys(("Estimate", "Item", "Summary"), "summary")
+_HOMES = {"Disagreements": "api.disagreements", "Plan": "api.reports", "Report": "api.reports"}
+_HOMES |= dict.fromkeys(("Estimate", "Item", "Summary"), "analysis.summary")
 
 
 def __getattr__(name: str) -> Any:
     """Loads on first use, so that `agreeport --help` need not import NumPy."""
     if name not in __all__:
         raise AttributeError(f"module 'agreeport' has no attribute '{name}'")
-    globals()[name] = getattr(import_module(f"agreeport.{_HOMES.get(name, 'api')}"), name)
+    globals()[name] = getattr(import_module(f"agreeport.{_HOMES.get(name, 'api.functions')}"), name)
     return globals()[name]
 
 

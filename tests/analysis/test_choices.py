@@ -8,7 +8,7 @@ from statsmodels.stats.inter_rater import aggregate_raters, fleiss_kappa
 from support import item, refusal
 
 import agreeport
-from agreeport.benchmarks import SCALES
+from agreeport.analysis.verbal_labels import SCALES
 
 
 @pytest.mark.parametrize(

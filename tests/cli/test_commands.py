@@ -10,9 +10,9 @@ from scenarios import EXAMPLES
 from support import COMMAND, assert_valid_word, write
 
 import agreeport
-from agreeport import progress
 from agreeport.cli import terminal
-from agreeport.options import SPECS, flag
+from agreeport.core import progress
+from agreeport.study.options import SPECS, flag
 
 SEVERITY = str(EXAMPLES / "severity.csv")
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices")

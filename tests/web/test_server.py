@@ -7,7 +7,7 @@ from scenarios import EXAMPLES
 from support import write
 
 import agreeport
-from agreeport import limits
+from agreeport.core import limits
 from agreeport.web.app import create_app
 from agreeport.web.server import bind
 

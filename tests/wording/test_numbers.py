@@ -1,6 +1,6 @@
 import pytest
 
-from agreeport.summary import Estimate
+from agreeport.analysis.summary import Estimate
 from agreeport.wording import numbers, phrases
 
 

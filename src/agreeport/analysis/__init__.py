@@ -2,11 +2,11 @@
 
 from agreeport.analysis.catalogue import requests_for
 from agreeport.analysis.items import summarise_item
-from agreeport.errors import InputError
-from agreeport.options import DEFAULTS, Options, in_groups
-from agreeport.progress import tracked
-from agreeport.ratings import Dataset
-from agreeport.summary import Settings, Summary
+from agreeport.analysis.summary import Settings, Summary
+from agreeport.core.progress import tracked
+from agreeport.core.ratings import Dataset
+from agreeport.messages.errors import InputError
+from agreeport.study.options import DEFAULTS, Options, in_groups
 
 _WORDING = {name: getattr(DEFAULTS, name) for name in in_groups("Wording")}
 

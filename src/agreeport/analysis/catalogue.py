@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from agreeport import limits
-from agreeport.errors import InputError, suggestion
-from agreeport.options import NAMED_WEIGHTS, Options
-from agreeport.ratings import Ratings, Scale, Weighting
+from agreeport.core import limits
+from agreeport.core.ratings import Ratings, Scale, Weighting
+from agreeport.messages.errors import InputError, suggestion
 from agreeport.stats import descriptive, measurements
 from agreeport.stats.chance import Chance, ChanceCorrected, OrdinalAlpha
 from agreeport.stats.distances import NOMINAL, Relative, Squared, weighted_distance
 from agreeport.stats.patterns import Patterns
 from agreeport.stats.statistic import Statistic
+from agreeport.study.options import NAMED_WEIGHTS, Options
 
 Build = Callable[[Patterns, Scale, Weighting | None], Statistic]
 

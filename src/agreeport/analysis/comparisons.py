@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from agreeport import limits
 from agreeport.analysis.description import exact_agreement
 from agreeport.analysis.estimation import Estimator
-from agreeport.errors import InputError, suggestion
-from agreeport.progress import tracked
+from agreeport.analysis.summary import Comparison, Row
+from agreeport.core import limits
+from agreeport.core.progress import tracked
+from agreeport.messages.errors import InputError, suggestion
 from agreeport.stats.bootstrap import Resampler
 from agreeport.stats.hypotheses import Test, differs_from_zero, equal_in_groups, wald_test
 from agreeport.stats.patterns import Patterns
 from agreeport.stats.statistic import Difference
-from agreeport.summary import Comparison, Row
 
 
 def by_group(estimator: Estimator, patterns: Patterns, name: str) -> tuple[tuple[Row, ...], Test | None]:

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.ratings import Floats, Ratings
+from agreeport.core import limits
+from agreeport.core.ratings import Floats, Ratings
 from agreeport.stats.distances import NOMINAL
 from agreeport.stats.patterns import Patterns, tally
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from agreeport.analysis.catalogue import FAMILIES, IDS, weighting_named
-from agreeport.benchmarks import SCALES
-from agreeport.options import Options
-from agreeport.ratings import MISSING, Ratings
+from agreeport.analysis.summary import Estimate
+from agreeport.analysis.verbal_labels import SCALES
+from agreeport.core.ratings import MISSING, Ratings
 from agreeport.stats.bootstrap import Resampler, bootstrap
 from agreeport.stats.chance import ChanceCorrected
 from agreeport.stats.distributions import two_sided_z
 from agreeport.stats.patterns import Patterns, tally
 from agreeport.stats.statistic import Inference, Statistic
-from agreeport.summary import Estimate
+from agreeport.study.options import Options
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,15 @@ from agreeport.analysis.catalogue import (
 )
 from agreeport.analysis.description import describe, left_out
 from agreeport.analysis.estimation import Estimator, Fit, cases_used, mostly_complete
-from agreeport.errors import InputError, quoted
-from agreeport.options import Options
-from agreeport.ratings import Ratings
+from agreeport.analysis.summary import Item, Weights
+from agreeport.core.ratings import Ratings
+from agreeport.messages.errors import InputError, quoted
 from agreeport.stats.distances import step_costs
 from agreeport.stats.distributions import chi2_tail
 from agreeport.stats.hypotheses import Test, exceeds
 from agreeport.stats.measurements import Icc
 from agreeport.stats.patterns import Patterns, find_patterns
-from agreeport.summary import Item, Weights
+from agreeport.study.options import Options
 
 
 def patterns_of(ratings: Ratings) -> Patterns:

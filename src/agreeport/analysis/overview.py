@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from agreeport.summary import Estimate, Item
+from agreeport.analysis.summary import Estimate, Item
 
 _MOST_NAMED = 3
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from agreeport.analysis.catalogue import statistic_id
-from agreeport.errors import InputError
-from agreeport.options import DEFAULTS, Options
-from agreeport.ratings import Weighting
-from agreeport.records import to_plain
+from agreeport.analysis.summary import SCHEMA, Estimate, Item, Summary
+from agreeport.core.ratings import Weighting
+from agreeport.core.records import to_plain
+from agreeport.messages.errors import InputError
 from agreeport.stats import sample_size
 from agreeport.stats.distributions import normal_quantile, two_sided_z
 from agreeport.stats.sample_size import Precision
-from agreeport.summary import SCHEMA, Estimate, Item, Summary
+from agreeport.study.options import DEFAULTS, Options
 from agreeport.version import VERSION
 
 _USUAL_POWER = 0.80

@@ -10,15 +10,15 @@ import numpy as np
 from agreeport.analysis.catalogue import FAMILIES, Request, misfit, statistic_id
 from agreeport.analysis.description import exact_agreement
 from agreeport.analysis.estimation import Estimator, Fit, cases_used
-from agreeport.progress import tracked
-from agreeport.ratings import Ratings
+from agreeport.analysis.summary import Confusion, Prevalence, Row
+from agreeport.core.progress import tracked
+from agreeport.core.ratings import Ratings
 from agreeport.stats import hypotheses
 from agreeport.stats.chance import ChanceCorrected
 from agreeport.stats.descriptive import MaximumKappa, SpecificAgreement
 from agreeport.stats.distances import NOMINAL
 from agreeport.stats.hypotheses import Test
 from agreeport.stats.patterns import Patterns, tally
-from agreeport.summary import Confusion, Prevalence, Row
 
 # The kappa paradox: high agreement, a low coefficient, and one category that dominates.
 _HIGH_AGREEMENT, _LOW_COEFFICIENT, _DOMINANT_SHARE = 0.795, 0.605, 0.70

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agreeport.ratings import Weighting
+from agreeport.analysis.summary import Item
+from agreeport.core.ratings import Weighting
 from agreeport.stats.chance import ChanceCorrected
 from agreeport.stats.distances import Tabulated, cost_matrix
 from agreeport.stats.patterns import Patterns
-from agreeport.summary import Item
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import gc
 import os
 import sys
 
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 
 
 def main() -> None:

@@ -9,13 +9,13 @@ import typer
 
 from agreeport.cli.parameters import given, with_options
 from agreeport.cli.terminal import say, show
-from agreeport.errors import InputError
-from agreeport.options import READING_GROUPS, REPORT_GROUPS, in_groups
-from agreeport.resources import shipped
+from agreeport.core.resources import shipped
+from agreeport.messages.errors import InputError
+from agreeport.study.options import READING_GROUPS, REPORT_GROUPS, in_groups
 from agreeport.version import VERSION
 
 if TYPE_CHECKING:
-    from agreeport.reports import Written
+    from agreeport.api.reports import Written
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -61,7 +61,7 @@ def _main(
 
 def _deliver(written: "Written", outputs: list[str] | None, format: str | None, more: dict[Path, bytes]) -> None:
     """Everything is made before anything is written, so a refusal leaves no file behind."""
-    from agreeport.saving import save_all
+    from agreeport.writers.saving import save_all
 
     files = (written.files(*outputs) if outputs else {}) | more
     printed = written.render(format or "text").encode() if format or not outputs else None
@@ -95,15 +95,15 @@ def report(
     **options: Any,
 ) -> None:
     """Write the report of ratings, a study.toml, or a saved JSON summary."""
-    from agreeport.jobs import Job
-    from agreeport.reports import Report
+    from agreeport.api.jobs import Job
+    from agreeport.api.reports import Report
 
     job = Job(files, given(options))
     if job.options.into and not output:
         raise InputError(f"--into needs a file to write, such as -o filled{Path(job.options.into).suffix}.")
     written, more = Report(job), {}
     if disagreements:
-        from agreeport.consensus import Disagreements
+        from agreeport.api.disagreements import Disagreements
 
         more[Path(disagreements)] = Disagreements(job.dataset).to_bytes(Path(disagreements).suffix)
     _deliver(written, output, format, more)
@@ -121,10 +121,10 @@ def init(
     """Write a commented study file from what the ratings hold."""
     from dataclasses import replace
 
-    from agreeport.jobs import Job
+    from agreeport.api.jobs import Job
     from agreeport.reading.weights import names_a_file
-    from agreeport.saving import save_all
     from agreeport.study.writing import study_text
+    from agreeport.writers.saving import save_all
 
     target = Path(output)
     if target.suffix != ".toml" or "-" in files:
@@ -178,7 +178,7 @@ def plan(
     **options: Any,
 ) -> None:
     """Work out how many cases to rate, and write the sentence for a Method section."""
-    from agreeport import api
+    from agreeport.api import functions as api
 
     _deliver(api.plan(pilot or None, **given(options)), output, format, {})
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import typer
 
-from agreeport.options import DEFAULTS, SPECS, flag, split_list
+from agreeport.study.options import DEFAULTS, SPECS, flag, split_list
 
 Command = TypeVar("Command", bound=Callable[..., None])
 _LISTS = ("list", "names", "numbers")

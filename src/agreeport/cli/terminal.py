@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
-from agreeport import progress
+from agreeport.core import progress
 
 _PATIENCE = 1.0  # seconds before a progress bar appears
 _IN_ASCII = {"−": "-", "–": "-", "—": "--", "─": "-", "’": "'", "“": '"', "”": '"', "×": "x", "±": "+/-", "√": "sqrt"}

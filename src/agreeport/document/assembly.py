@@ -23,7 +23,7 @@ from agreeport.document.model import (
     Table,
     Work,
 )
-from agreeport.errors import InputError, did_you_mean
+from agreeport.messages.errors import InputError, did_you_mean
 
 
 def runs_in(blocks: Iterable[Block]) -> Iterator[Run]:

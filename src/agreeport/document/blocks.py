@@ -7,7 +7,7 @@ from typing import Any
 
 from agreeport.document.markup import Element
 from agreeport.document.model import Block, Cell, Figure, Paragraph, Picture, Row, Run, Runs, Table, plain
-from agreeport.errors import suggestion
+from agreeport.messages.errors import suggestion
 
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff\ud800-\udfff]")

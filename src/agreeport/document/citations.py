@@ -7,7 +7,7 @@ from typing import Any
 
 from agreeport.document.blocks import joined, printable
 from agreeport.document.model import NO_BREAK, Run, Runs, Work
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 
 
 def read_works(entries: Mapping[str, Any]) -> dict[str, Work]:

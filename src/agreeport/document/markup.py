@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import NoReturn
 
-from agreeport.errors import InputError, suggestion
+from agreeport.messages.errors import InputError, suggestion
 
 _INLINE = frozenset(("i", "b", "sub", "sup", "cite", "ref", "mark"))
 _BLOCKS = frozenset(("h1", "h2", "h3", "p", "table", "figure", "references"))

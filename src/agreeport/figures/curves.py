@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
+from agreeport.analysis.summary import Estimate
 from agreeport.figures.canvas import SMALL, tick_without_leading_zero, wrapped
-from agreeport.summary import Estimate
 
 
 def bland_altman(

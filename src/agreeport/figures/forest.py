@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from matplotlib.axes import Axes
 
-from agreeport.benchmarks import SCALES
+from agreeport.analysis.summary import Estimate
+from agreeport.analysis.verbal_labels import SCALES
 from agreeport.figures.canvas import SMALL, tick_without_leading_zero, wrapped
-from agreeport.summary import Estimate
 
 
 def forest(axes: Axes, estimates: Sequence[Estimate], labels: Sequence[str], x_label: str) -> None:

@@ -1,7 +1,7 @@
 """Fills the placeholders of an author's manuscript, and refreshes what an earlier run put there."""
 
-from agreeport.errors import InputError
 from agreeport.manuscript.contents import Contents
+from agreeport.messages.errors import InputError
 from agreeport.reading.files import File
 from agreeport.writers import Attach
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from agreeport.document.assembly import Draft, runs_in
 from agreeport.document.blocks import joined
 from agreeport.document.model import Block, Paragraph, Run, Runs
-from agreeport.errors import InputError, did_you_mean, quoted
+from agreeport.messages.errors import InputError, did_you_mean, quoted
 
 PLACEHOLDER = re.compile(r"\{\{\s*agreeport\s*:\s*([^{}\n]*?)\s*\}\}", re.IGNORECASE)
 MISTYPED = re.compile(r"\{+\s*agreeport[^{}\s]*\}*", re.IGNORECASE)

@@ -3,8 +3,8 @@
 import re
 import textwrap
 
-from agreeport.errors import InputError
 from agreeport.manuscript.contents import PLACEHOLDER, Caption, Contents, checksum, edited
+from agreeport.messages.errors import InputError
 from agreeport.reading.files import File
 from agreeport.writers import Attach, markdown
 

@@ -15,7 +15,6 @@ from docx.oxml.ns import qn
 
 from agreeport.document.layout import lay_out
 from agreeport.document.model import Paragraph, Table
-from agreeport.errors import InputError
 from agreeport.manuscript.contents import Caption, Contents, edited
 from agreeport.manuscript.hosting import Hosting
 from agreeport.manuscript.slots import (
@@ -33,6 +32,7 @@ from agreeport.manuscript.slots import (
     own_text,
     unmarked_text,
 )
+from agreeport.messages.errors import InputError
 from agreeport.reading.files import File
 from agreeport.reading.formats import damaged
 from agreeport.reading.workbooks import check_unpacked_size

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from agreeport import limits
-from agreeport.errors import InputError, suggestion
-from agreeport.notices import notice
-from agreeport.options import Options
-from agreeport.progress import tracked
-from agreeport.ratings import MISSING, Dataset, Ratings, Weighting
+from agreeport.core import limits
+from agreeport.core.progress import tracked
+from agreeport.core.ratings import MISSING, Dataset, Ratings, Weighting
+from agreeport.core.text import header_key
+from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.notices import notice
 from agreeport.reading.arrangement import Arrangement, RawItem, rater_codes
 from agreeport.reading.arrays import sheet_from_python
 from agreeport.reading.designs import cases_recur, clustered_by_case, refuse_if_batches
@@ -18,9 +18,9 @@ from agreeport.reading.files import File
 from agreeport.reading.formats import read_file
 from agreeport.reading.scales import Told, code_item
 from agreeport.reading.sheet import Sheet
-from agreeport.reading.text import header_key
 from agreeport.reading.values import Values
 from agreeport.reading.weights import Matrix, parse_weights
+from agreeport.study.options import Options
 
 
 def files_in(data: Any) -> list[File] | None:

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError, suggestion
-from agreeport.notices import Notice
-from agreeport.ratings import MISSING, Ints, RaterCodes
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, Ints, RaterCodes
+from agreeport.core.text import header_key
+from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.notices import Notice
 from agreeport.reading.cases import Keyed
 from agreeport.reading.sheet import Column
-from agreeport.reading.text import header_key
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from agreeport.errors import InputError
-from agreeport.ratings import MISSING, code_type
+from agreeport.core.ratings import MISSING, code_type
+from agreeport.core.text import cell_text, clean
+from agreeport.messages.errors import InputError
 from agreeport.reading.sheet import UNDECLARED, Column, Declared, PackedNumbers, Sheet, recode
-from agreeport.reading.text import cell_text, clean
 
 _FEW = 1_000
 _SHORT = 500  # below this length, a dict beats the overhead of NumPy

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from agreeport.ratings import MISSING, Floats, Ints, code_type
+from agreeport.core.ratings import MISSING, Floats, Ints, code_type
+from agreeport.core.text import cell_text
 from agreeport.reading.files import File
 from agreeport.reading.sheet import UNDECLARED, Column, Declared, Packed, recode
-from agreeport.reading.text import cell_text
 
 _FEW = 5_000  # distinct values that are cheap to hold as Python strings
 _SCAN_BYTES = 2**20

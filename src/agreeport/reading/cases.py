@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError
-from agreeport.notices import notice
-from agreeport.options import Options
-from agreeport.ratings import MISSING, Cases, Factor, Floats, Ints
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, Cases, Factor, Floats, Ints
+from agreeport.messages.errors import InputError
+from agreeport.messages.notices import notice
 from agreeport.reading.numbers import numbers_of, parser_for
 from agreeport.reading.roles import is_distinct
 from agreeport.reading.sheet import Column, PackedNumbers, Sheet
+from agreeport.study.options import Options
 
 _MANY_NAMES = 100_000  # past this, distinct identifiers are taken as they are spelled
 

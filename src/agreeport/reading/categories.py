@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError, quoted
-from agreeport.notices import Notice, notice
-from agreeport.ratings import MISSING
-from agreeport.reading.text import clean
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING
+from agreeport.core.text import clean
+from agreeport.messages.errors import InputError, quoted
+from agreeport.messages.notices import Notice, notice
 from agreeport.reading.values import Key, Values
 
 _YES_AND_NO: tuple[tuple[Key, ...], ...] = (("yes", "y", "true", 1.0), ("no", "n", "false", 0.0))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agreeport.ratings import MISSING, Flags
+from agreeport.core.ratings import MISSING, Flags
+from agreeport.core.text import words
 from agreeport.reading.numbers import looks_numeric, numbers_of, parse_either_mark
 from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column
-from agreeport.reading.text import words
 from agreeport.reading.vocabulary import CELLS
 
 _MOST = 12

@@ -6,19 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError, quoted
-from agreeport.options import Options
-from agreeport.ratings import Cases, Floats
+from agreeport.core import limits
+from agreeport.core.ratings import Cases, Floats
+from agreeport.core.text import common_start, fold, identity
+from agreeport.messages.errors import InputError, quoted
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem
 from agreeport.reading.cases import Keyed, counts_in
 from agreeport.reading.numbers import looks_numeric
 from agreeport.reading.rater_columns import has_rater_headers
 from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column, Declared, Sheet
-from agreeport.reading.text import common_start, fold, identity
 from agreeport.reading.vocabulary import CELLS
 from agreeport.reading.wide import UNNAMED_ITEM
+from agreeport.study.options import Options
 
 
 def is_total(label: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 from agreeport.reading.files import File, decode
 from agreeport.reading.framing import HEAD_ROWS, find_header, framed, sheet_from_rows
 from agreeport.reading.sheet import Sheet

@@ -6,8 +6,8 @@ from statistics import fmean
 
 import numpy as np
 
-from agreeport.errors import InputError, as_argument, quoted
-from agreeport.ratings import MISSING, Factor, Ints, Ratings
+from agreeport.core.ratings import MISSING, Factor, Ints, Ratings
+from agreeport.messages.errors import InputError, as_argument, quoted
 from agreeport.reading.likeness import likeness
 
 _ITEMS, _RATERS = 20, 3  # enough to judge by

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-from agreeport.errors import InputError, did_you_mean
+from agreeport.messages.errors import InputError, did_you_mean
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from agreeport import limits
-from agreeport.errors import InputError
+from agreeport.core import limits
+from agreeport.core.text import cell_text, clean
+from agreeport.messages.errors import InputError
 from agreeport.reading.delimited import read_delimited
 from agreeport.reading.files import File
 from agreeport.reading.framing import tidied
 from agreeport.reading.sheet import Column, Declared, Sheet
-from agreeport.reading.text import cell_text, clean
 
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError
-from agreeport.notices import notice
-from agreeport.ratings import MISSING
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING
+from agreeport.core.text import cell_text, clean, fold, words
+from agreeport.messages.errors import InputError
+from agreeport.messages.notices import notice
 from agreeport.reading.closing_rows import closing_rows, is_doubtful
 from agreeport.reading.numbers import looks_numeric
 from agreeport.reading.roles import header_role
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import cell_text, clean, fold, words
 from agreeport.reading.vocabulary import CELLS, HEADERS
 
 _UNITS = re.compile(r"-+|[(\[]\D*[)\]]")

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from agreeport.errors import InputError, quoted
-from agreeport.notices import notice
-from agreeport.options import Options
+from agreeport.core.text import common_start, header_key, identity
+from agreeport.messages.errors import InputError, quoted
+from agreeport.messages.notices import notice
 from agreeport.reading.arrangement import Arrangement
 from agreeport.reading.cases import combine, filled_down
 from agreeport.reading.long import arrange_long
 from agreeport.reading.roles import roles_of
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import common_start, header_key, identity
+from agreeport.study.options import Options
 
 _WHO, _ROW = "(rater)", "(row)"
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from agreeport.errors import InputError, as_argument
-from agreeport.options import Options
+from agreeport.core.text import header_key, words
+from agreeport.messages.errors import InputError, as_argument
 from agreeport.reading import count_tables, reshaping
 from agreeport.reading.arrangement import Arrangement
 from agreeport.reading.cases import combine, tell_rows_apart
@@ -13,9 +13,9 @@ from agreeport.reading.long import arrange_long, rater_columns
 from agreeport.reading.rater_columns import has_rater_headers, series_stem
 from agreeport.reading.roles import have_same_values, header_role, is_distinct, numbers_the_rows, share_values
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import header_key, words
 from agreeport.reading.vocabulary import HEADERS
 from agreeport.reading.wide import arrange_array, arrange_wide
+from agreeport.study.options import Options
 
 _ARRANGERS = {
     "wide": arrange_wide,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.ratings import MISSING, Floats, Ints
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, Floats, Ints
 
 
 def likeness(first: Ints, second: Ints, first_numbers: Floats, second_numbers: Floats) -> float:

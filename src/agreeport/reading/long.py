@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError, as_argument, quoted, suggestion
-from agreeport.notices import Notice, notice
-from agreeport.options import Options
-from agreeport.ratings import MISSING, Factor, Ints
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, Factor, Ints
+from agreeport.core.text import identity
+from agreeport.messages.errors import InputError, as_argument, quoted, suggestion
+from agreeport.messages.notices import Notice, notice
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem, chosen_items
 from agreeport.reading.cases import combine, filled_down, key_rows, tell_rows_apart
 from agreeport.reading.roles import Role, header_role, is_called, roles_of
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import identity
+from agreeport.study.options import Options
 
 _MOST_UNMATCHED_NAMED = 5
 

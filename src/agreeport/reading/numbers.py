@@ -8,10 +8,10 @@ from statistics import median
 
 import numpy as np
 
-from agreeport.errors import InputError
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
+from agreeport.core.text import PLAIN_FORMS
+from agreeport.messages.errors import InputError
 from agreeport.reading.sheet import Column, Packed, Sheet
-from agreeport.reading.text import PLAIN_FORMS
 
 Parser = Callable[[str], float | None]
 

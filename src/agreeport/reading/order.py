@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from agreeport.core.text import fold, natural
 from agreeport.reading.sheet import Declared
-from agreeport.reading.text import fold, natural
 from agreeport.reading.vocabulary import ORDERED_STEMS, SCALES
 
 _ROMAN = ("0", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from agreeport.errors import InputError, as_argument, quoted, suggestion
+from agreeport.core.text import header_key, word_spans, words
+from agreeport.messages.errors import InputError, as_argument, quoted, suggestion
 from agreeport.reading.roles import (
     Role,
     ascends,
@@ -16,7 +17,6 @@ from agreeport.reading.roles import (
     share_values,
 )
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import header_key, word_spans, words
 from agreeport.reading.vocabulary import HEADERS
 
 _EDGE = " _-.:,/|()[]"

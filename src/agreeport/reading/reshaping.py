@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError
-from agreeport.notices import notice
-from agreeport.options import Options
-from agreeport.ratings import MISSING, code_type
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, code_type
+from agreeport.core.text import fold, words
+from agreeport.messages.errors import InputError
+from agreeport.messages.notices import notice
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem
 from agreeport.reading.cases import key_rows
 from agreeport.reading.count_tables import bare_levels, count_grid, holds_counts, is_total
@@ -18,8 +18,8 @@ from agreeport.reading.numbers import looks_numeric
 from agreeport.reading.rater_columns import series_stem
 from agreeport.reading.roles import is_distinct, is_prose, roles_of
 from agreeport.reading.sheet import Column, Declared, Sheet
-from agreeport.reading.text import fold, words
 from agreeport.reading.wide import UNNAMED_ITEM
+from agreeport.study.options import Options
 
 _MOST_SLOTS = 200_000_000
 

@@ -7,11 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from agreeport.ratings import MISSING, Ints
+from agreeport.core.ratings import MISSING, Ints
+from agreeport.core.text import fold, words
 from agreeport.reading.likeness import likeness
 from agreeport.reading.numbers import looks_numeric, numbers_of, parse_either_mark, parse_plain
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import fold, words
 from agreeport.reading.vocabulary import CELLS, HEADERS
 
 Role = Literal["case", "index", "context", "note", "consensus", "derived", "ratings"]

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError, as_argument, quoted
-from agreeport.notices import Notice, notice
-from agreeport.ratings import MISSING, Floats, Ints, Scale, Weighting
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, Floats, Ints, Scale, Weighting
+from agreeport.core.text import cell_text, clean, fold, natural, words
+from agreeport.messages.errors import InputError, as_argument, quoted
+from agreeport.messages.notices import Notice, notice
 from agreeport.reading.categories import Categories, find_categories
 from agreeport.reading.order import Order, even_steps, find_order
 from agreeport.reading.sheet import recode
-from agreeport.reading.text import cell_text, clean, fold, natural, words
 from agreeport.reading.values import Values
 from agreeport.reading.vocabulary import CELLS
 from agreeport.reading.weights import Matrix

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agreeport.errors import InputError, quoted, suggestion
-from agreeport.notices import Notice
-from agreeport.options import flag
-from agreeport.ratings import MISSING, Factor, Flags, Floats, Ints, code_type
-from agreeport.reading.text import are_distinct_identities, cell_text, clean, header_key, identity, natural
+from agreeport.core.ratings import MISSING, Factor, Flags, Floats, Ints, code_type
+from agreeport.core.text import are_distinct_identities, cell_text, clean, header_key, identity, natural
+from agreeport.messages.errors import InputError, quoted, suggestion
+from agreeport.messages.notices import Notice
+from agreeport.study.options import flag
 
 
 class Packed(Sequence[str]):

@@ -5,12 +5,12 @@ from typing import NoReturn
 
 import numpy as np
 
-from agreeport.errors import InputError, as_argument
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
+from agreeport.core.text import fold
+from agreeport.messages.errors import InputError, as_argument
 from agreeport.reading.numbers import numbers_of, parse_plain, parser_for
 from agreeport.reading.order import split_numbered
 from agreeport.reading.sheet import Column, Sheet, shared_declaration
-from agreeport.reading.text import fold
 from agreeport.reading.vocabulary import CELLS
 
 Key = str | float

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from agreeport.errors import InputError, quoted, suggestion
-from agreeport.options import WEIGHTS
-from agreeport.ratings import Floats, Weighting
+from agreeport.core.ratings import Floats, Weighting
+from agreeport.core.text import identity
+from agreeport.messages.errors import InputError, quoted, suggestion
 from agreeport.reading.arrays import sheet_from_python
 from agreeport.reading.files import File
 from agreeport.reading.formats import read_file
 from agreeport.reading.numbers import numbers_of, parser_for
 from agreeport.reading.sheet import Sheet
-from agreeport.reading.text import identity
+from agreeport.study.options import WEIGHTS
 
 _BY_POWER = {0.5: "radical", 1.0: "linear", 2.0: "quadratic"}
 _POWER = re.compile(r"(?:power\s*[=:( ]?\s*)?([0-9]*\.?[0-9]+)\)?")

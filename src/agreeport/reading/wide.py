@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from agreeport.errors import InputError, quoted
-from agreeport.notices import Notice, notice
-from agreeport.options import Options
-from agreeport.ratings import Cases
+from agreeport.core.ratings import Cases
+from agreeport.core.text import header_key
+from agreeport.messages.errors import InputError, quoted
+from agreeport.messages.notices import Notice, notice
 from agreeport.reading.arrangement import Arrangement, Cells, RawItem, chosen_items
 from agreeport.reading.cases import Keyed, filled_down, key_rows, row_numbers, tell_rows_apart
 from agreeport.reading.rater_columns import RaterColumn, is_item, named_raters, recognised_raters
 from agreeport.reading.roles import Role, roles_of
 from agreeport.reading.sheet import Column, Sheet
-from agreeport.reading.text import header_key
+from agreeport.study.options import Options
 
 UNNAMED_ITEM = "rating"
 

@@ -8,13 +8,13 @@ from functools import cache, partial
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from agreeport import limits
-from agreeport.errors import InputError, as_argument, quoted, suggestion
-from agreeport.notices import notice
+from agreeport.core import limits
+from agreeport.core.text import header_key
+from agreeport.messages.errors import InputError, as_argument, quoted, suggestion
+from agreeport.messages.notices import notice
 from agreeport.reading.files import File
 from agreeport.reading.framing import sheet_from_rows
 from agreeport.reading.sheet import Sheet
-from agreeport.reading.text import header_key
 
 _CELL_WITH_VALUE = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^>/]*>')
 

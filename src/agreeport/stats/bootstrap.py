@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from agreeport.progress import tracked
-from agreeport.ratings import Floats, Ints
+from agreeport.core.progress import tracked
+from agreeport.core.ratings import Floats, Ints
 from agreeport.stats.distributions import normal_area, normal_quantile, t_quantile
 from agreeport.stats.patterns import Patterns
 from agreeport.stats.statistic import Inference, Statistic

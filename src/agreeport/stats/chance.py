@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
 from agreeport.stats.distances import Distance, Squared, midranks
 from agreeport.stats.patterns import Patterns, tally
 from agreeport.stats.ratio_intervals import Parts, RatioStatistic

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
 from agreeport.stats.chance import ChanceCorrected
 from agreeport.stats.distances import Distance, midranks
 from agreeport.stats.patterns import Patterns, tally

@@ -4,7 +4,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from agreeport.ratings import Floats, Ints, Weighting
+from agreeport.core.ratings import Floats, Ints, Weighting
 from agreeport.stats.patterns import Patterns, tally
 
 POWERS = {"linear": 1.0, "quadratic": 2.0, "radical": 0.5}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
 from agreeport.stats.distributions import chi2_tail, normal_area
 from agreeport.stats.statistic import Inference
 

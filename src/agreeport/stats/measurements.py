@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
 from agreeport.stats.distributions import chi2_quantile, f_quantile, f_tail, t_quantile
 from agreeport.stats.hypotheses import Test
 from agreeport.stats.patterns import Patterns

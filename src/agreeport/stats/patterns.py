@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from agreeport.ratings import MISSING, Flags, Floats, Ints, RaterCodes, code_type
+from agreeport.core.ratings import MISSING, Flags, Floats, Ints, RaterCodes, code_type
 
 _COUNTABLE = 2**20  # up to this many possible patterns, counting beats sorting
 _BLOCK = 2**18  # cases counted at a time, to stay in the cache

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
 from agreeport.stats.distributions import t_quantile
 from agreeport.stats.patterns import tally
 from agreeport.stats.statistic import Inference, Statistic

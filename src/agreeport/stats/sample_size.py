@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agreeport.ratings import Weighting
+from agreeport.core.ratings import Weighting
 from agreeport.stats.chance import ChanceCorrected
 from agreeport.stats.distances import weighted_distance
 from agreeport.stats.distributions import normal_area, normal_quantile

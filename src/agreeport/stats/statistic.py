@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from agreeport.ratings import Floats
+from agreeport.core.ratings import Floats
 from agreeport.stats.distributions import FURTHEST_Z
 from agreeport.stats.patterns import Patterns
 

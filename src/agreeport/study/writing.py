@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from agreeport.errors import InputError
-from agreeport.options import DEFAULTS, REPORT_GROUPS, SPECS, Options, in_groups
-from agreeport.ratings import Dataset, Ratings
-from agreeport.reading.text import words
+from agreeport.core.ratings import Dataset, Ratings
+from agreeport.core.text import words
+from agreeport.messages.errors import InputError
 from agreeport.reading.vocabulary import HEADERS
-from agreeport.study import FORMAT
+from agreeport.study.options import DEFAULTS, REPORT_GROUPS, SPECS, Options, in_groups
+from agreeport.study.reading import FORMAT
 
 # Shown as comments, ready to be filled in, when the user has not set them.
 _OFFERED: dict[str, Any] = {

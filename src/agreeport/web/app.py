@@ -9,13 +9,14 @@ from flask import Flask, Response, abort, render_template, request
 from markupsafe import Markup
 from werkzeug.exceptions import HTTPException
 
-from agreeport import api, limits
+from agreeport.api import functions as api
+from agreeport.api.reports import Written
+from agreeport.core import limits
+from agreeport.core.resources import shipped
 from agreeport.document.model import Paragraph
-from agreeport.errors import InputError
-from agreeport.options import DEFAULTS, SPECS, WEIGHTS
+from agreeport.messages.errors import InputError
 from agreeport.reading.files import File
-from agreeport.reports import Written
-from agreeport.resources import shipped
+from agreeport.study.options import DEFAULTS, SPECS, WEIGHTS
 from agreeport.version import VERSION
 from agreeport.web.form import plan_fields, plan_options
 from agreeport.web.view import Question, View

@@ -5,9 +5,9 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from agreeport.errors import InputError
-from agreeport.options import SPECS, WEIGHTS, in_groups
-from agreeport.reading.text import fold
+from agreeport.core.text import fold
+from agreeport.messages.errors import InputError
+from agreeport.study.options import SPECS, WEIGHTS, in_groups
 
 _FIELDS = {
     *in_groups("Layout", "Analysis", "Wording"),

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 from agreeport.web.app import create_app
 
 LOOPBACK = "127.0.0.1"

@@ -7,17 +7,17 @@ from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
-from agreeport.errors import InputError
-from agreeport.jobs import Job
-from agreeport.options import DEFAULTS, SPECS, Options
-from agreeport.ratings import Ratings
+from agreeport.api.jobs import Job
+from agreeport.api.reports import Report
+from agreeport.core.ratings import Ratings
+from agreeport.core.text import clean, fold, header_key, natural
+from agreeport.messages.errors import InputError
 from agreeport.reading.arrangement import RawItem
 from agreeport.reading.files import File
 from agreeport.reading.sheet import Sheet
-from agreeport.reading.text import clean, fold, header_key, natural
 from agreeport.reading.vocabulary import CELLS
-from agreeport.reports import Report
-from agreeport.study import read_study
+from agreeport.study.options import DEFAULTS, SPECS, Options
+from agreeport.study.reading import read_study
 from agreeport.study.writing import study_text
 from agreeport.web.form import item_field, report_options
 

@@ -17,11 +17,11 @@ from jinja2.lexer import Token, TokenStream
 from jinja2.sandbox import SandboxedEnvironment
 from markupsafe import Markup, escape
 
+from agreeport.core.resources import shipped
 from agreeport.document.citations import read_works
 from agreeport.document.markup import fail
 from agreeport.document.model import Work
-from agreeport.errors import InputError
-from agreeport.resources import shipped
+from agreeport.messages.errors import InputError
 from agreeport.version import VERSION
 from agreeport.wording import numbers, phrases, selection
 

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 from fractions import Fraction
 
-from agreeport.benchmarks import SCALES
-from agreeport.rounding import scaled_round
-from agreeport.summary import Estimate
+from agreeport.analysis.summary import Estimate
+from agreeport.analysis.verbal_labels import SCALES
+from agreeport.core.rounding import scaled_round
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten "

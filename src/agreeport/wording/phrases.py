@@ -7,9 +7,9 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from agreeport.errors import InputError, suggestion
-from agreeport.options import Options, flag
-from agreeport.summary import Item
+from agreeport.analysis.summary import Item
+from agreeport.messages.errors import InputError, suggestion
+from agreeport.study.options import Options, flag
 from agreeport.wording.numbers import count
 
 _MINOR = frozenset("a an and as at but by for if in nor of off on or per so the to up via yet".split())  # noqa: SIM905

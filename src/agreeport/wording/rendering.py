@@ -10,14 +10,14 @@ from markupsafe import Markup
 
 from agreeport.analysis.overview import pools, spread
 from agreeport.analysis.planning import SamplePlan
+from agreeport.analysis.summary import Item, Summary
 from agreeport.analysis.working import working
 from agreeport.document.assembly import Draft
 from agreeport.document.blocks import printable
 from agreeport.document.model import Picture
-from agreeport.errors import InputError, suggestion
-from agreeport.options import Options
+from agreeport.messages.errors import InputError, suggestion
 from agreeport.stats.distributions import two_sided_z
-from agreeport.summary import Item, Summary
+from agreeport.study.options import Options
 from agreeport.wording import selection
 from agreeport.wording.environment import templates_in
 from agreeport.wording.phrases import Voice

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from agreeport.analysis.catalogue import BLAND_ALTMAN
-from agreeport.errors import InputError
-from agreeport.options import APPENDICES, Options
-from agreeport.summary import Estimate, Item
+from agreeport.analysis.summary import Estimate, Item
+from agreeport.messages.errors import InputError
+from agreeport.study.options import APPENDICES, Options
 from agreeport.wording.numbers import places
 
 IN_UNITS = ("sem", *BLAND_ALTMAN)

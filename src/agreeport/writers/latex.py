@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from agreeport.document.layout import PADDING, SHORT_TABLE, Layout, lay_out, split_number
 from agreeport.document.model import Block, Cell, Document, Figure, Page, Paragraph, Run, Runs, Table
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 from agreeport.writers import Attach
 
 _PACKAGES = ("array", "booktabs", "graphicx", "longtable", "pdflscape", "upgreek", "url")

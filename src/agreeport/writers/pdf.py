@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agreeport.document.layout import PADDING, Layout, lay_out, split_number
 from agreeport.document.model import Block, Cell, Document, Figure, Page, Paragraph, Run, Runs, Table
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 from agreeport.writers import Attach
 
 # Free fonts of the same widths, for machines without Microsoft's. typst carries Libertinus itself.

@@ -2,13 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
-from agreeport.errors import InputError
-from agreeport.jobs import Job
-from agreeport.summary import Summary
+from agreeport.analysis.summary import Summary
+from agreeport.api.jobs import Job
+from agreeport.messages.errors import InputError
 
 if TYPE_CHECKING:
-    from agreeport.consensus import Disagreements
-    from agreeport.reports import Plan, Report
+    from agreeport.api.disagreements import Disagreements
+    from agreeport.api.reports import Plan, Report
 
 
 def analyze(data: Any, second: Any = None, /, **options: Any) -> Summary:
@@ -30,7 +30,7 @@ def report(data: Any, second: Any = None, /, **options: Any) -> "Report":
     >>> print(report([[20, 5], [10, 15]], layout="table").statistic("kappa.estimate"))
     .40
     """
-    from agreeport.reports import Report
+    from agreeport.api.reports import Report
 
     return Report(Job(data if second is None else (data, second), options))
 
@@ -42,8 +42,8 @@ def plan(pilot: Any = None, /, **options: Any) -> "Plan":
     119
     """
     from agreeport.analysis.planning import plan_from_expectation, plan_from_pilot
+    from agreeport.api.reports import Plan
     from agreeport.reading.weights import Matrix, parse_weights
-    from agreeport.reports import Plan
 
     job = Job(pilot, options, planning=True)
     if pilot is not None:
@@ -58,7 +58,7 @@ def plan(pilot: Any = None, /, **options: Any) -> "Plan":
 
 def disagreements(data: Any, second: Any = None, /, **options: Any) -> "Disagreements":
     """List the cases on which raters differ, furthest apart first, for a consensus meeting."""
-    from agreeport.consensus import Disagreements
+    from agreeport.api.disagreements import Disagreements
 
     job = Job(data if second is None else (data, second), options)
     return Disagreements(job.dataset, job.inputs)

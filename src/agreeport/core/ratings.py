@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agreeport.notices import Notice
+from agreeport.messages.notices import Notice
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 
 T = TypeVar("T")
 _field_types = cache(typing.get_type_hints)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
-from agreeport import limits
-from agreeport.errors import InputError, suggestion
+from agreeport.core import limits
+from agreeport.messages.errors import InputError, suggestion
 
 Kind = Literal["text", "list", "names", "flag", "whole", "number", "numbers", "path", "weights"]
 Names = tuple[str, ...]

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from agreeport.errors import InputError, suggestion
-from agreeport.notices import Notice
-from agreeport.records import from_plain, to_plain
+from agreeport.core.records import from_plain, to_plain
+from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.notices import Notice
 from agreeport.stats.hypotheses import Test
 from agreeport.version import VERSION
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 
 
 def check_target(path: Path, inputs: Iterable[str] = ()) -> None:

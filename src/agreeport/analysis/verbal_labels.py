@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from agreeport.rounding import scaled_round
+from agreeport.core.rounding import scaled_round
 
 
 @dataclass(frozen=True)

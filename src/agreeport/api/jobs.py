@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from agreeport.analysis import summarise
-from agreeport.errors import InputError
-from agreeport.options import DEFAULTS, READING_GROUPS, SPECS, flag, parse_options
-from agreeport.ratings import Dataset
+from agreeport.analysis.summary import Summary
+from agreeport.core.ratings import Dataset
+from agreeport.messages.errors import InputError
 from agreeport.reading import code_ratings, files_in, open_sheets
 from agreeport.reading.arrangement import Arrangement
 from agreeport.reading.files import File
 from agreeport.reading.layouts import arrange
 from agreeport.reading.sheet import Sheet
 from agreeport.reading.weights import names_a_file
-from agreeport.summary import Summary
+from agreeport.study.options import DEFAULTS, READING_GROUPS, SPECS, flag, parse_options
 
 
 class Job:
@@ -29,7 +29,7 @@ class Job:
         read_first = list(self.files)
         self._saved = _saved_summary(data, self.files)
         if any(file.suffix == ".toml" for file in self.files):
-            from agreeport.study import read_study
+            from agreeport.study.reading import read_study
 
             if len(self.files) > 1:
                 raise InputError("A study file names its own ratings files. Give it alone.")

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, Self
 from agreeport import writers
 from agreeport.analysis import wording_of
 from agreeport.analysis.planning import SamplePlan
+from agreeport.api.jobs import Job
 from agreeport.document.assembly import Draft
 from agreeport.document.model import Document, Page, Paragraph, Runs
-from agreeport.errors import InputError, suggestion
-from agreeport.jobs import Job
-from agreeport.options import DEFAULTS
-from agreeport.saving import check_target, save_all
+from agreeport.messages.errors import InputError, suggestion
+from agreeport.study.options import DEFAULTS
 from agreeport.wording.rendering import PlanRenderer, SummaryRenderer
+from agreeport.writers.saving import check_target, save_all
 
 if TYPE_CHECKING:
     import pandas as pd

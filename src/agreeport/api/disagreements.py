@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from agreeport import limits
-from agreeport.errors import InputError
-from agreeport.ratings import MISSING, Dataset, Ratings
-from agreeport.reading.text import cell_text, clean
-from agreeport.saving import save_all
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, Dataset, Ratings
+from agreeport.core.text import cell_text, clean
+from agreeport.messages.errors import InputError
+from agreeport.writers.saving import save_all
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,6 +1,6 @@
 """Sizes past which input is refused. docs/limits.md states them for users."""
 
-from agreeport.errors import InputError
+from agreeport.messages.errors import InputError
 
 CATEGORIES = 1_000
 RATERS = 10_000

@@ -1,0 +1,1 @@
+"""The Python interface, on which the command line and the page are thin layers."""

@@ -1,0 +1,1 @@
+"""What every other package builds on: coded ratings, limits, and rules for text and rounding."""

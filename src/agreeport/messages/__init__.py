@@ -1,0 +1,1 @@
+"""Problems, questions and notices as typed data, and the sentences that word them."""
