@@ -13,6 +13,7 @@ import pytest
 from lxml import etree
 
 import agreeport
+from agreeport.messages.phrasing import command_line
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 COMMAND = [sys.executable, "-c", "from agreeport.cli import main; main()"]
@@ -38,7 +39,20 @@ def item(data, *second, **options):
 def refusal(data, *second, **options):
     with pytest.raises(agreeport.InputError) as caught:
         agreeport.report(data, *second, **options).render()
-    return str(caught.value)
+    return caught.value.worded(command_line)
+
+
+def questions(data, *second, **options):
+    """The questions that stop a script."""
+    with pytest.raises(agreeport.InputError) as caught:
+        agreeport.analyze(data, *second, **options)
+    assert caught.value.questions, str(caught.value)
+    return caught.value.questions
+
+
+def question(data, *second, **options):
+    (only,) = questions(data, *second, **options)
+    return only
 
 
 def squeezed(text):

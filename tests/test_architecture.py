@@ -7,18 +7,24 @@ from scenarios import EXAMPLES, ROOT
 
 PACKAGE = ROOT / "src" / "agreeport"
 BASE = {"core", "messages", "version"}
+ENGINE = {"analysis", "detect", "document", "load", "sources", "study", "writers"}
 MAY_IMPORT = {
-    "core": {"messages"},
     "messages": set(),
+    "core": {"messages"},
+    "study": BASE,
+    "sources": BASE | {"study"},
+    "load": BASE | {"sources", "study"},
+    "detect": BASE | {"load", "sources", "study"},
     "stats": {"core"},
-    "reading": BASE | {"study"},
     "analysis": BASE | {"stats", "study"},
     "document": {"messages"},
     "writers": {"document", "messages"},
     "wording": BASE | {"analysis", "document", "figures", "stats", "study"},
     "figures": {"analysis", "document", "wording"},
-    "manuscript": {"document", "messages", "reading", "writers"},
-    "study": BASE | {"reading"},
+    "manuscript": {"document", "messages", "sources", "writers"},
+    "api": BASE | ENGINE | {"manuscript", "wording"},
+    "web": BASE | ENGINE | {"api"},
+    "cli": BASE | {"api", "detect", "study", "web", "writers"},
 }
 
 
@@ -35,6 +41,11 @@ def imported_by(layer):
 def test_a_layer_imports_only_what_lies_before_it(layer):
     own = {name.split(".")[1] for name in imported_by(layer) if name.startswith("agreeport.")}
     assert own <= MAY_IMPORT[layer] | {layer}
+
+
+def test_every_module_is_in_a_package_that_has_its_rule():
+    homes = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py")}
+    assert homes == {*MAY_IMPORT, "__init__.py", "version.py"}
 
 
 def test_a_kappa_report_loads_no_heavy_library():

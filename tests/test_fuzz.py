@@ -1,6 +1,5 @@
-"""Every input ends in a report or a message. FUZZ=5000 pytest tests/test_fuzz.py tries harder."""
+"""Every input ends in a report or a message, and a valid one in a report. FUZZ=5000 pytest tries harder."""
 
-import contextlib
 import io
 import json
 import re
@@ -9,7 +8,8 @@ from pathlib import Path
 import krippendorff
 import numpy as np
 import pandas as pd
-from hypothesis import given, note
+import pytest
+from hypothesis import example, given, note
 from hypothesis import strategies as st
 from pytest import approx
 from scenarios import AWKWARD, EXAMPLES, panel
@@ -20,7 +20,9 @@ from support import squeezed
 import agreeport
 from agreeport.document.assembly import runs_in
 from agreeport.document.model import Paragraph
-from agreeport.reading.files import File
+from agreeport.messages.phrasing import command_line
+from agreeport.sources.files import File
+from agreeport.study.answers import answered
 from agreeport.study.options import BENCHMARKS, LAYOUTS, SCALES, SPECS
 
 HEADERS = [
@@ -72,17 +74,38 @@ FAULTS = re.compile(
 )
 
 
+def rendered(data, formats=("md",), **options):
+    report = agreeport.report(data, **options)
+    assert all(report.to_bytes(format) for format in formats)
+    assert report.messages
+    return report
+
+
 def outcome(data, formats=("md",), **options):
-    """The report in each format; None if the input was refused. Any other error fails the test."""
+    """The report in each format, or the refusal. Any other error fails the test."""
     try:
-        report = agreeport.report(data, **options)
-        rendered = [report.to_bytes(format) for format in formats]
-        return report if all(rendered) and report.messages else None
+        return rendered(data, formats, **options)
     except agreeport.InputError as error:
-        assert str(error).endswith((".", "?", "DIR"))
+        assert error.questions or str(error).endswith((".", "?", "DIR"))
+        assert all("?" in question.text and question.remedies(command_line) for question in error.questions)
         # The shipped templates must cope with whatever is accepted.
         assert error.option != "templates" or "templates" in options, error
-        return None
+        return error
+
+
+def after_answering(data, pick, **options):
+    """Takes any of the answers on offer. No question may come back once it is answered."""
+    answers = []
+    while getattr(result := outcome(data, **options), "questions", ()):
+        question = result.questions[0]
+        values = question.choices if question.form == "one" else [list(question.choices)] * bool(question.choices)
+        offered = [(question.option, value) for value in values]
+        offered += [(way.option, way.value) for way in question.others if way.value is not None]
+        asked = (question.code, question.items, question.choices, question.facts.get("values"))
+        assert asked not in answers, question
+        answers.append(asked)
+        options = answered(options, *offered[pick % len(offered)], question.items)
+    return result, options
 
 
 @st.composite
@@ -104,12 +127,19 @@ scale_options = st.fixed_dictionaries(
 )
 
 
-@given(st.lists(sheets(), min_size=1, max_size=2), layout_options, scale_options)
-def test_any_sheet(contents, layout, scale):
+@given(st.lists(sheets(), min_size=1, max_size=2), layout_options, scale_options, st.integers(0, 5))
+def test_any_sheet_has_answers_that_get_past_its_questions(contents, layout, scale, pick):
     files = [File(f"{name}.csv", content) for name, content in zip("xy", contents, strict=False)]
-    if report := outcome(files, draws=200, **layout, **scale):
-        assert all(each.n_cases >= 0 for each in report.summary.items)
-        agreeport.disagreements(files, **layout, **scale).to_bytes(".csv")
+    report, options = after_answering(files, pick, draws=200, **layout, **scale)
+    if isinstance(report, agreeport.Report):
+        assert agreeport.disagreements(files, **options).to_bytes(".csv")
+
+
+@given(st.lists(st.tuples(st.sampled_from(CELLS), st.sampled_from(CELLS)), max_size=8), st.integers(0, 5))
+def test_any_cells_among_valid_ratings_end_in_a_report(pairs, pick):
+    frame = pd.DataFrame([("cat", "cat"), ("dog", "dog"), ("cat", "dog")] * 4 + pairs, columns=["r1", "r2"])
+    report, _ = after_answering(File("r.csv", frame.rename_axis("id").to_csv().encode()), pick, scale="nominal")
+    assert 12 <= report.summary.item().n_cases <= 12 + len(pairs)
 
 
 def _samples():
@@ -118,7 +148,7 @@ def _samples():
         save(stream := io.BytesIO())
         found[name] = stream.getvalue()
     found["r.jsonl"] = frame.to_json(orient="records", lines=True).encode()
-    found["r.csv"] = (EXAMPLES / "diagnoses.csv").read_bytes()[:600]
+    found["r.csv"] = b"".join((EXAMPLES / "diagnoses.csv").read_bytes().splitlines(keepends=True)[:29])
     found["r.json"] = agreeport.report(frame).to_bytes("json")
     return found
 
@@ -134,10 +164,19 @@ def mutated(content, changes):
     return content
 
 
+@pytest.mark.parametrize("name", SAMPLES)
+def test_each_sample_is_read_before_it_is_damaged(name):
+    assert rendered(File(name, SAMPLES[name])).summary.item().n_cases >= 5
+
+
 @given(st.sampled_from(sorted(SAMPLES)), edits)
 def test_any_damage_to_a_file(name, changes):
-    with contextlib.suppress(agreeport.InputError):
-        assert agreeport.report(File(name, mutated(SAMPLES[name], changes))).render()
+    content = mutated(SAMPLES[name], changes)
+    try:
+        assert agreeport.report(File(name, content)).render()
+    except agreeport.InputError as error:
+        assert content != SAMPLES[name]
+        assert str(error)
 
 
 toml_values = st.recursive(
@@ -159,11 +198,16 @@ toml_values = st.recursive(
         max_size=2,
     )
 )
+@example({})
 def test_any_study_file(settings):
-    settings = {"files": [str(EXAMPLES / "severity.csv")], "draws": 200} | settings
+    valid = {"files": [str(EXAMPLES / "severity.csv")], "draws": 200}
+    settings = valid | settings
     Path("study.toml").write_text("".join(f"{key} = {json.dumps(value)}\n" for key, value in settings.items()))
-    with contextlib.suppress(agreeport.InputError):
+    try:
         assert agreeport.report("study.toml").render()
+    except agreeport.InputError as error:
+        assert settings != valid
+        assert str(error)
 
 
 MARKUP = [
@@ -212,6 +256,7 @@ TEMPLATE = re.findall(r"<[^>]*>|[^<]+", (
 @given(
     st.lists(st.tuples(st.integers(0, len(TEMPLATE)), st.integers(0, 3), st.sampled_from(["", *MARKUP])), max_size=3)
 )
+@example([])
 def test_any_template_markup(changes):
     pieces = list(TEMPLATE)
     for place, length, inserted in changes:
@@ -219,7 +264,7 @@ def test_any_template_markup(changes):
     Path("own").mkdir(exist_ok=True)
     Path("own/report.html.j2").write_text("".join(pieces))
     report = outcome(EXAMPLES / "severity.csv", ("text", "md", "docx", "html", "tex", "pdf"), templates="own")
-    assert report or changes
+    assert isinstance(report, agreeport.Report) or (changes and report.option == "templates")
 
 
 @st.composite
@@ -249,7 +294,8 @@ def studies(draw):
     return (
         frame,
         grids[0],
-        {"scale": scale, "draws": 200, "missing": "blank"} | {name: draw(optional[name]) for name in chosen},
+        {"scale": scale, "draws": 200, "missing": "blank", "blank": "missing"}
+        | {name: draw(optional[name]) for name in chosen},
     )
 
 
@@ -257,7 +303,8 @@ def studies(draw):
 def test_any_valid_study_reads_well_in_every_format_and_agrees_with_the_peers(study):
     frame, grid, options = study
     report = outcome(frame, ("text", "md", "docx", "html", "tex", "pdf", "bib", "json"), **options)
-    if report is None:
+    if isinstance(report, agreeport.InputError):
+        assert _may_be_refused(report, frame, options), report
         return
     note(report.render())
     blocks = report.document.blocks
@@ -279,6 +326,18 @@ def test_any_valid_study_reads_well_in_every_format_and_agrees_with_the_peers(st
         assert lead.estimate == approx(peer, abs=1e-9)
 
 
+def _may_be_refused(error, frame, options):
+    """Only for too few ratings, or for an option that asks what this design cannot give."""
+    if error.code == "too_few_pairs":
+        items = {name.partition("_")[0] for name in frame if name != "site"}
+        return all((frame.filter(like=item).notna().sum(axis=1) > 1).sum() < 2 for item in items)
+    is_misfit = error.code.startswith(("needs_", "unfit_")) or error.code in (
+        "reference_needs_panel",
+        "unknown_reference",
+    )
+    return is_misfit and error.option in options
+
+
 def _peer(name, grid):
     complete = grid[np.isfinite(grid).all(1)]
     rating = grid[:, np.isfinite(grid).any(0)]
@@ -292,7 +351,10 @@ def _peer(name, grid):
 
 @given(st.lists(st.text(min_size=1, max_size=8) | st.sampled_from(AWKWARD), min_size=4, max_size=4))
 def test_any_text_of_the_users(texts):
-    data = [[*texts[:3], texts[0]], [*texts[:3], texts[1]]]
-    nouns = {"case_noun": texts[3], "rated": texts[0], "rater_names": texts[1:3], "running_head": texts[2]}
-    if report := outcome(data, ("text", "md", "docx", "html", "tex", "pdf", "json"), **nouns):
-        assert report.summary.item().n_cases <= 4
+    labels = [f"{mark}{text}" for mark, text in zip(("cat ", "dog ", "fox "), texts, strict=False)]
+    data = [[*labels, labels[0]], [*labels, labels[1]]]
+    nouns = {"case_noun": texts[3], "rated": texts[0], "running_head": texts[2]}
+    names = {"rater 1": f"A{texts[1]}", "rater 2": f"B{texts[2]}"}
+    told = {"scale": "nominal", "missing": "blank", "merge": "none", "rater_names": names}
+    report = rendered(data, ("text", "md", "docx", "html", "tex", "pdf", "json"), **nouns, **told)
+    assert report.summary.item().table == ((1, 1, 0), (0, 1, 0), (0, 0, 1))

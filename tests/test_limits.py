@@ -43,7 +43,18 @@ def packed_workbook():
 
 def far_cell():
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = "x"
+    for row in range(1, 2000):
+        book.active.cell(row, 1, "x")
+    book.active["XFD1048576"] = "x"
+    book.save("in.xlsx")
+    return ["in.xlsx"]
+
+
+def stray_space():
+    book = openpyxl.Workbook()
+    for row in [["r1", "r2"], *panel(raters=2).tolist()]:
+        book.active.append(row)
+    book.active["S1000000"] = " "
     book.save("in.xlsx")
     return ["in.xlsx"]
 
@@ -76,6 +87,7 @@ def crowd():
         (free_text, "limit is 1,000 categories"),
         (packed_workbook, "limit is 500"),
         (far_cell, "limit is 20,000,000"),
+        (stray_space, "Read 40 rows"),
         (continuous, "Wrote"),
         (crowd, "Wrote"),
     ],

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from agreeport.messages.errors import InputError
+from agreeport.messages.questions import Question
 from agreeport.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ __all__ = [
     "InputError",
     "Item",
     "Plan",
+    "Question",
     "Report",
     "Summary",
     "__version__",

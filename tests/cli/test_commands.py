@@ -12,7 +12,8 @@ from support import COMMAND, assert_valid_word, write
 import agreeport
 from agreeport.cli import terminal
 from agreeport.core import progress
-from agreeport.study.options import SPECS, flag
+from agreeport.messages.phrasing import flag
+from agreeport.study.options import SPECS
 
 SEVERITY = str(EXAMPLES / "severity.csv")
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's devices")

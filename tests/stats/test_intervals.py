@@ -6,7 +6,7 @@ from scenarios import SEVERITY, measurements, panel, rows_of
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 from statsmodels.stats.inter_rater import cohens_kappa
-from support import item
+from support import item, question
 
 import agreeport
 
@@ -100,27 +100,31 @@ def test_rounds_on_the_same_cases_are_compared_as_paired():
     before = rows_of(SEVERITY).assign(case=range(120), round="first")
     after = before.assign(round="second")
     after.loc[22:29, "rater_b"] = 1  # eight disagreements are settled, and nothing else changes
-    paired = item(pd.concat([before, after]), by="round").tests["groups"]
+    paired = item(pd.concat([before, after]), by="round", same_cases="yes").tests["groups"]
     apart = item(pd.concat([before, after.assign(case=after.case + 500)]), by="round").tests["groups"]
     assert paired.p < 0.05 < apart.p
 
 
 def test_repeating_a_round_does_not_narrow_the_overall_interval():
     once = rows_of(SEVERITY).assign(case=range(120), round="first")
-    twice = item(pd.concat([once, once.assign(round="second")]), by="round")
+    twice = item(pd.concat([once, once.assign(round="second")]), by="round", same_cases=True)
     assert twice.n_clusters == 120
     assert twice.lead.se == approx(cohens_kappa(np.array(SEVERITY)).std_kappa, rel=0.08)
 
 
 def test_identifiers_that_start_anew_at_each_site_are_different_cases():
     sites = [rows_of(SEVERITY).sample(frac=1, random_state=n).assign(case=range(120), site=f"S{n}") for n in (1, 2)]
-    assert item(pd.concat(sites), by="site").lead.se == approx(cohens_kappa(2 * np.array(SEVERITY)).std_kappa)
+    assert item(pd.concat(sites), by="site", same_cases="no").lead.se == approx(
+        cohens_kappa(2 * np.array(SEVERITY)).std_kappa
+    )
 
 
-def test_an_item_that_never_varies_is_no_sign_that_cases_recur():
-    sites = [rows_of(SEVERITY).sample(frac=1, random_state=n).assign(case=range(120), site=f"S{n}") for n in (1, 2)]
-    frame = pd.concat(sites).rename(columns={"rater_a": "pain_r1", "rater_b": "pain_r2"})
-    assert agreeport.analyze(frame.assign(fall_r1="no", fall_r2="no"), by="site").settings.cluster is None
+@pytest.mark.parametrize("seeds", [(1, 1), (1, 2)], ids=["ratings that recur", "ratings that do not"])
+def test_only_the_author_says_whether_repeated_identifiers_are_the_same_cases(seeds):
+    parts = [rows_of(SEVERITY).sample(frac=1, random_state=seed).assign(case=range(120)) for seed in seeds]
+    frame = pd.concat([part.assign(site=name) for part, name in zip(parts, "NS", strict=True)])
+    asked = question(frame, by="site")
+    assert (asked.option, asked.choices, asked.recommended) == ("same_cases", ("yes", "no"), None)
 
 
 def test_a_paired_difference_matches_scikit_learn_and_holds_its_level():
@@ -169,5 +173,7 @@ class TestPlanning:
         ],
     )
     def test_an_incomplete_question_is_refused(self, options):
-        with pytest.raises(agreeport.InputError, match="--"):
+        with pytest.raises(agreeport.InputError) as caught:
             agreeport.plan(**options)
+        assert caught.value.code.startswith("plan_")
+        assert f"`{caught.value.option}`" in str(caught.value)

@@ -120,11 +120,27 @@ def test_a_second_raters_file_joins_the_first_and_a_corrected_file_replaces_a_br
     shows(page, "two of three cases")
 
 
-def test_a_doubtful_code_is_asked_about_at_its_control(page):
+def test_a_doubtful_code_is_asked_about_and_the_answer_can_be_taken_back(page):
     page.set_input_files("#picker", write("codes.csv", "r1,r2\n" + "1,1\n2,2\n3,2\n" * 4 + "99,1\n"))
-    assert "'99' lies far outside" in page.locator(".item [role=alert]").inner_text()
-    page.get_by_label("99 means missing").check()
+    assert "'99' is unlike the other ratings" in page.get_by_role("alert").inner_text()
+    page.get_by_role("button", name="it is a code for no rating").click()
     shows(page, "excluded one case with only one rating")
+    page.get_by_role("button", name="steps of an ordered scale").click()
+    shows(page, "3-point ordinal scale")
+    page.get_by_role("button", name="Change").first.click()
+    assert "'99' is unlike the other ratings" in page.get_by_role("alert").inner_text()
+
+
+def test_questions_about_the_file_its_columns_and_its_labels(page):
+    frame = rows_of(SEVERITY, ["нет", "слабо", "средне", "сильно"]).set_axis(["Ann", "Bob"], axis=1)
+    frame.loc[0, "Ann"] = "2-Jan"
+    frame.assign(Decision=frame.Bob).to_csv("r.csv", index=False, encoding="cp1251")
+    page.set_input_files("#picker", "r.csv")
+    page.get_by_role("button", name="cp1251").click()
+    page.get_by_role("button", name="Use the ticked ones").click()
+    page.get_by_label("Read “2-Jan” as").fill("нет")
+    page.get_by_role("button", name="Use this", exact=True).click()
+    shows(page, "84 of 120")
 
 
 def test_a_typed_table_and_copying_with_formatting(page):

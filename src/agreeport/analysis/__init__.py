@@ -15,12 +15,7 @@ def summarise(dataset: Dataset, options: Options, inputs: tuple[str, ...] = ()) 
     work = list(zip(dataset.items, requests_for(dataset.items, options), strict=True))
     items = tuple(summarise_item(ratings, request, options) for ratings, request in tracked(work, "items"))
     if all(item.n_paired < 2 for item in items):
-        found = "Only one case has" if any(item.n_paired for item in items) else "No case has"
-        raise InputError(
-            f"{found} ratings from two raters, so agreement cannot be estimated. "
-            "Check that --raters and --case name the right columns.",
-            option="raters",
-        )
+        raise InputError("too_few_pairs", option="raters")
     cases = dataset.items[0].cases
     compared = next((row.names[1] for item in items for row in item.against_reference), None)
     settings = Settings(

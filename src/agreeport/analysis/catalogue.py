@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from agreeport.core import limits
 from agreeport.core.ratings import Ratings, Scale, Weighting
-from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.errors import InputError
 from agreeport.stats import descriptive, measurements
 from agreeport.stats.chance import Chance, ChanceCorrected, OrdinalAlpha
 from agreeport.stats.distances import NOMINAL, Relative, Squared, weighted_distance
@@ -129,37 +129,45 @@ def weighting_named(name: str | None, ratings: Ratings) -> Weighting | None:
 
 
 def misfit(name: str, ratings: Ratings) -> str | None:
-    """Why a statistic or question does not fit these ratings, and what does; None if it fits."""
+    """The code of a need of this statistic or question that the ratings do not meet; None if it fits."""
     scale, m = ratings.scale, len(ratings.raters)
     family, weights = IDS.get(name, (name, None))
-    needs = QUESTIONS[name] if name in QUESTIONS else FAMILIES[family].needs
-    if "categories" in needs and scale.measured:
-        return "is for categories, and these are measurements. Use icc_a_1 or alpha_interval, or set --scale"
-    if "identity" in needs and ratings.anonymous:
-        return "needs to know who gave each rating, which counts do not show. Use fleiss_kappa or alpha"
-    if "pair" in needs and m != 2:
-        fitting = {"kappa": "conger_kappa or fleiss_kappa", "scott_pi": "fleiss_kappa"}.get(family, "raters")
-        return f"is for two raters, and there are {m}. Use {fitting}, or name two with --raters"
-    if "panel" in needs and m < 3:
-        return "compares three or more raters. For two, use bias"
-    if "few_raters" in needs and m > limits.COMPARED_RATERS:
-        return f"compares every pair of raters, for up to {limits.COMPARED_RATERS} raters. Use alpha or fleiss_kappa"
-    if ("order" in needs or weights not in (None, "custom")) and scale.kind == "nominal" and scale.size > 2:
-        fitting = "kappa" if m == 2 else "fleiss_kappa"
-        return f"needs an ordered scale, and this one is nominal. Use {fitting}, or give the order with --levels"
-    if "numbers" in needs and not scale.numeric:
-        return "needs ratings that are numbers. Use alpha_ordinal"
-    if "positive" in needs and scale.scores.min(initial=0) < 0:
-        return "needs ratings of zero or more. Use alpha_interval"
-    if "two_categories" in needs and scale.size > 2:
-        return f"is for two categories, and there are {scale.size}. Use bowker or stuart_maxwell"
-    if "independence" in needs and ratings.cases.cluster:
-        return "assumes independent cases, and these are in clusters. Leave out one or the other"
-    if weights in ("power", "custom") and (ratings.weighting is None or ratings.weighting.name != weights):
-        return "needs --weights with " + ("a power, such as 1.5" if weights == "power" else "a matrix file")
-    if weights == "custom" and family != "kappa" and asymmetric(ratings):
-        return "needs symmetric weights. Asymmetric ones fit only Cohen's kappa for two raters"
-    return None
+    needs = list(QUESTIONS[name] if name in QUESTIONS else FAMILIES[family].needs)
+    needs += ["order"] if weights not in (None, "custom") else []
+    needs += [weights] if weights in ("power", "custom") else []
+    needs += ["symmetry"] if weights == "custom" and family != "kappa" else []
+    own_weights = ratings.weighting.name if ratings.weighting else None
+    is_met = {
+        "categories": not scale.measured,
+        "identity": not ratings.anonymous,
+        "pair": m == 2,
+        "panel": m > 2,
+        "few_raters": m <= limits.COMPARED_RATERS,
+        "order": scale.kind != "nominal" or scale.size <= 2,
+        "numbers": scale.numeric,
+        "positive": "positive" not in needs or scale.scores.min(initial=0) >= 0,
+        "two_categories": scale.size <= 2,
+        "independence": not ratings.cases.cluster,
+        "power": own_weights == "power",
+        "custom": own_weights == "custom",
+        "symmetry": "symmetry" not in needs or not asymmetric(ratings),
+    }
+    return next((f"needs_{need}" for need, met in is_met.items() if need in needs and not met), None)
+
+
+def refusal(name: str, ratings: Ratings, option: str) -> InputError:
+    """Why a statistic does not fit, with one that does."""
+    family, m = IDS.get(name, (name, None))[0], len(ratings.raters)
+    return InputError(
+        str(misfit(name, ratings)),
+        option=option,
+        name=name,
+        raters=m,
+        most_raters=limits.COMPARED_RATERS,
+        categories=ratings.scale.size,
+        for_panel={"kappa": "conger_kappa or fleiss_kappa", "scott_pi": "fleiss_kappa"}.get(family, "raters"),
+        unordered="kappa" if m == 2 else "fleiss_kappa",
+    )
 
 
 def asymmetric(ratings: Ratings) -> bool:
@@ -217,9 +225,8 @@ def _fitting(typed: str, items: Sequence[Ratings], option: str) -> list[list[str
         known = [each for each in known if each not in (*QUESTIONS, *NEVER_PRIMARY, "all", "bland_altman")]
     if name not in known:
         common = [each for each in known if IDS.get(each, ("", None))[1] in (None, "linear", "quadratic")]
-        raise InputError(f"--{option} cannot be '{typed}'. {suggestion(name, common)}", option=option)
+        raise InputError("not_a_choice", option=option, typed=typed, known=common)
     fitting = [[each for each in _expand(name, ratings) if not misfit(each, ratings)] for ratings in items]
     if not any(fitting):
-        first = _expand(name, items[0])[0]
-        raise InputError(f"--{option}: {name} {misfit(first, items[0])}.", option=option)
+        raise refusal(_expand(name, items[0])[0], items[0], option)
     return fitting

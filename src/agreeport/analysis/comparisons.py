@@ -10,7 +10,7 @@ from agreeport.analysis.estimation import Estimator
 from agreeport.analysis.summary import Comparison, Row
 from agreeport.core import limits
 from agreeport.core.progress import tracked
-from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.errors import InputError
 from agreeport.stats.bootstrap import Resampler
 from agreeport.stats.hypotheses import Test, differs_from_zero, equal_in_groups, wald_test
 from agreeport.stats.patterns import Patterns
@@ -63,12 +63,12 @@ def against_reference(estimator: Estimator, patterns: Patterns, name: str, alone
     raters, typed = estimator.ratings.raters, estimator.options.reference or ""
     keys = [rater.casefold() for rater in raters]
     if typed.casefold() not in keys:
-        raise InputError(f"--reference: there is no rater '{typed}'. {suggestion(typed, raters)}", option="reference")
+        raise InputError("unknown_reference", option="reference", typed=typed, known=raters)
     if len(raters) < 3:
         if not alone:
             return {}
-        raise InputError("--reference compares two or more raters with a third. There are two.", option="reference")
-    limits.enforce(len(raters), limits.COMPARED_RATERS, "raters to compare", "Name fewer with --raters.", "raters")
+        raise InputError("reference_needs_panel", option="reference")
+    limits.enforce(len(raters), limits.COMPARED_RATERS, "too_many_compared", option="raters")
     reference = keys.index(typed.casefold())
     others = [index for index in range(len(raters)) if index != reference]
 

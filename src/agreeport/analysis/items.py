@@ -8,6 +8,7 @@ from agreeport.analysis.catalogue import (
     IDS,
     Request,
     misfit,
+    refusal,
     statistic_id,
     weighting_named,
 )
@@ -15,7 +16,6 @@ from agreeport.analysis.description import describe, left_out
 from agreeport.analysis.estimation import Estimator, Fit, cases_used, mostly_complete
 from agreeport.analysis.summary import Item, Weights
 from agreeport.core.ratings import Ratings
-from agreeport.messages.errors import InputError, quoted
 from agreeport.stats.distances import step_costs
 from agreeport.stats.distributions import chi2_tail
 from agreeport.stats.hypotheses import Test, exceeds
@@ -25,11 +25,10 @@ from agreeport.study.options import Options
 
 
 def patterns_of(ratings: Ratings) -> Patterns:
-    """Tags are the cluster or recurring case, if any, and last the group, if any."""
+    """Tags are the cluster, if any, and last the group, if any."""
     cases = ratings.cases
-    tags = [cases.cluster.codes if cases.cluster else cases.recurring, cases.group.codes if cases.group else None]
-    present = [tag for tag in tags if tag is not None]
-    return find_patterns(ratings.by_rater, cases.size, max(ratings.scale.size, 1), cases.frequencies, present)
+    tags = [factor.codes for factor in (cases.cluster, cases.group) if factor]
+    return find_patterns(ratings.by_rater, cases.size, max(ratings.scale.size, 1), cases.frequencies, tags)
 
 
 def choose_primary(ratings: Ratings, patterns: Patterns) -> tuple[str, str]:
@@ -41,11 +40,11 @@ def choose_primary(ratings: Ratings, patterns: Patterns) -> tuple[str, str]:
         return f"alpha_{scale.kind}", "few_complete"
     if patterns.n_raters == 2 and not ratings.anonymous:
         weights = questions.own_weights(ratings)
-        return statistic_id("kappa", weights), "pair"
+        return statistic_id("kappa", weights), "pair_of_codes" if scale.assumed else "pair"
     if ratings.weighting:
         name = statistic_id("fleiss_kappa", questions.own_weights(ratings))
-        if why := misfit(name, ratings):
-            raise InputError(f"--weights: with {patterns.n_raters} raters, {name} {why}.", option="weights")
+        if misfit(name, ratings):
+            raise refusal(name, ratings, "weights")
         return name, "panel"
     if scale.graded:
         return "alpha_ordinal", "panel_ordinal"
@@ -78,8 +77,6 @@ def summarise_item(ratings: Ratings, request: Request, options: Options) -> Item
     fits = {name: estimator.fit(name, everyone) for name in (primary, *beside, *asked)}
     lead = fits[primary]
     fields = describe(ratings, lead.statistic.patterns)
-    if not ratings.settings.get("levels", options.levels):
-        _require_shared_codes(ratings, fields)
     tests = _tests_of_estimates(fits, lead, options, bool(ratings.cases.cluster))
 
     if lead.estimate.undefined != "too_few_cases":
@@ -126,23 +123,6 @@ def summarise_item(ratings: Ratings, request: Request, options: Options) -> Item
         notices=ratings.notices,
         **fields,
     )
-
-
-def _require_shared_codes(ratings: Ratings, described: dict[str, Any]) -> None:
-    """Raters who wrote 1/2 and yes/no did not disagree on every case; they used different codes."""
-    if ratings.scale.kind != "nominal" or described.get("n_agree") != 0 or len(described.get("margins", ())) != 2:
-        return
-    levels = ratings.scale.levels
-    first, second = ([level for level, n in zip(levels, own, strict=True) if n] for own in described["margins"])
-    if min(len(first), len(second)) > 1 and set(first).isdisjoint(second):
-        raise InputError(
-            f"The raters share no category for '{ratings.name}': {ratings.raters[0]} used {quoted(first, 4)} and "
-            f"{ratings.raters[1]} used {quoted(second, 4)}. Give both the same codes; or, if these are all "
-            "different categories, list them with --levels.",
-            option="levels",
-            item=ratings.name,
-            choices=levels,
-        )
 
 
 def _tests_of_estimates(fits: dict[str, Fit], lead: Fit, options: Options, clustered: bool) -> dict[str, Test]:

@@ -48,16 +48,12 @@ def plan_from_pilot(pilot: Summary, options: Options) -> SamplePlan:
     """With many items, the one that needs the most cases decides."""
     for name in ("kappa", "icc", "null", "power"):
         if getattr(options, name) is not None:
-            raise InputError(f"--{name} is for planning without a pilot. Leave out one or the other.", option=name)
+            raise InputError("plan_with_pilot", option=name)
     if options.n_raters != DEFAULTS.n_raters:
-        raise InputError("A pilot is scaled up with its own raters. For another number, give --icc.", option="n_raters")
+        raise InputError("plan_pilot_raters", option="n_raters")
     candidates = [found for item in pilot.items if (found := _pilot_precision(item, options))]
     if not candidates:
-        raise InputError(
-            "The pilot has no standard error to plan from: its raters never disagree, or use one category. "
-            "Plan from expected values instead, such as --kappa .8 --rates .3,.7.",
-            option="kappa",
-        )
+        raise InputError("plan_pilot_flat", option="kappa")
     precision, estimate, item = max(candidates, key=lambda candidate: candidate[0].unit_variance)
     plan = _for_width(precision, "pilot", estimate, options)
     clusters = math.ceil(plan.n * item.n_clusters / item.n_cases) if item.n_clusters else None
@@ -85,20 +81,20 @@ def _pilot_precision(item: Item, options: Options) -> tuple[Precision, Estimate,
 
 def plan_from_expectation(options: Options, weighting: Weighting | None) -> SamplePlan:
     if (options.kappa is None) == (options.icc is None):
-        raise InputError("Give a pilot file, or --kappa with --rates, or --icc.", option="kappa")
+        raise InputError("plan_basis", option="kappa")
     for name in ("primary", "statistics", "cluster"):
         if getattr(options, name):
-            raise InputError(f"--{name} needs a pilot file to plan from.", option=name)
+            raise InputError("plan_needs_pilot", option=name)
     if options.icc is not None:
         if options.null is not None or options.power is not None:
-            raise InputError("An ICC is planned for width. Give --half-width or --cases, not --null.", option="null")
+            raise InputError("plan_icc_power", option="null")
         expected = Estimate("icc", "icc", None, 0, options.icc)
         plan = _for_width(sample_size.icc_precision(options.icc, options.n_raters), "icc", expected, options)
         return replace(plan, n_raters=options.n_raters)
 
     assert options.kappa is not None
     if options.n_raters != 2:
-        raise InputError("--kappa plans for two raters. For more, plan from a pilot file.", option="n_raters")
+        raise InputError("plan_kappa_raters", option="n_raters")
     rates = _rates(options.rates)
     weighting = weighting if len(rates) > 2 and weighting and weighting.name != "none" else None
     weights = weighting.name if weighting else None
@@ -108,9 +104,9 @@ def plan_from_expectation(options: Options, weighting: Weighting | None) -> Samp
         return replace(_for_width(precision, "kappa", expected, options), rates=rates)
 
     if options.null is None or options.null >= options.kappa:
-        raise InputError("Planning for power needs --null, a value below --kappa to be exceeded.", option="null")
+        raise InputError("plan_null", option="null")
     if options.half_width is not None or None not in (options.cases, options.power):
-        raise InputError("Give only one of --half-width, --power and --cases.", option="half_width")
+        raise InputError("plan_one_goal", option="half_width")
     null, gap = sample_size.kappa_precision(options.null, rates, weighting), options.kappa - options.null
     z = normal_quantile(options.confidence) if options.one_sided else two_sided_z(options.confidence)
     power = options.power or _USUAL_POWER
@@ -128,20 +124,17 @@ def plan_from_expectation(options: Options, weighting: Weighting | None) -> Samp
 def _rates(given: tuple[float, ...]) -> tuple[float, ...]:
     rates = (given[0], 1 - given[0]) if len(given) == 1 and given[0] < 1 else given
     if len(rates) < 2 or abs(sum(rates) - 1) > 0.021:
-        raise InputError("--rates gives each category's share, adding up to 1, such as .3,.7.", option="rates")
+        raise InputError("plan_rates", option="rates")
     return tuple(rate / sum(rates) for rate in rates)
 
 
 def _for_width(precision: Precision, basis: str, expected: Estimate, options: Options) -> SamplePlan:
     if (options.half_width is None) == (options.cases is None):
-        raise InputError(
-            "Give either --half-width (such as .10) for the cases needed, or --cases for the width they buy.",
-            option="half_width",
-        )
+        raise InputError("plan_goal", option="half_width")
     z = two_sided_z(options.confidence)
     n = options.cases or precision.cases(options.half_width or 0, z)
     if n <= precision.offset:
-        raise InputError(f"{n} cases are too few for this approximation. Give more with --cases.", option="cases")
+        raise InputError("plan_few_cases", option="cases", count=n)
     sizes = np.unique(np.linspace(max(n / 4, precision.offset + 3), max(n * 2.5, 20), 60).round()).tolist()
     curve = (tuple(sizes), tuple(precision.half_width(size, z) for size in sizes))
     half_width = options.half_width or precision.half_width(n, z)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from agreeport.core.records import from_plain, to_plain
-from agreeport.messages.errors import InputError, suggestion
-from agreeport.messages.notices import Notice
+from agreeport.messages.errors import InputError
+from agreeport.messages.notices import Notice, shareable
 from agreeport.stats.hypotheses import Test
 from agreeport.version import VERSION
 
@@ -198,25 +198,24 @@ class Summary:
         for item in self.items:
             if name in (item.name, item.title or item.name) or (name is None and len(self.items) == 1):
                 return item
-        advice = suggestion(name or "", [item.name for item in self.items])
-        raise InputError(f"There is no item '{name}'. {advice}" if name else f"Name an item. {advice}")
+        known = [item.name for item in self.items]
+        raise InputError("summary_unknown_item" if name else "summary_needs_item", typed=name or "", known=known)
 
     def to_dict(self, *, points: bool = False) -> dict[str, Any]:
         """The JSON summary. `points` keeps the measurements that a Bland–Altman plot needs."""
         plain = to_plain(self, omit=("inputs",) if points else ("inputs", "points"))
-        for each in plain["notices"]:
-            each.pop("cases", None)  # identifiers are for the user's eyes, and a summary gets passed on
+        for owner in (plain, *plain["items"]):
+            # What cells held is for the user's eyes, and a summary gets passed on.
+            owner["notices"] = [shareable(each) for each in owner["notices"]]
         return {"schema": SCHEMA, **plain}
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> "Summary":
         if not isinstance(saved, Mapping) or saved.get("schema") != SCHEMA:
-            raise InputError(
-                f"This is not a summary in schema {SCHEMA}. If a later agreeport wrote it, upgrade agreeport."
-            )
+            raise InputError("summary_schema", schema=SCHEMA)
         summary = from_plain(cls, saved, "summary")
         if not summary.items or any(item.primary not in item.estimates for item in summary.items):
-            raise InputError("The summary is damaged: an item or its primary estimate is missing.")
+            raise InputError("summary_lacks_item")
         return summary
 
     def to_frame(self) -> "pd.DataFrame":

@@ -60,7 +60,7 @@ class Disagreements:
         if ending.lower() == ".xlsx":
             return self._workbook()
         if ending.lower() != ".csv":
-            raise InputError("Disagreements are saved as .csv or .xlsx.")
+            raise InputError("disagreements_format")
         text = io.StringIO()
         # A spreadsheet would run a cell that starts like a formula; the apostrophe keeps it text.
         csv.writer(text).writerows(
@@ -75,7 +75,7 @@ class Disagreements:
     def _workbook(self) -> bytes:
         import xlsxwriter
 
-        limits.enforce(len(self.rows), _WORKBOOK_ROWS, "disagreements for one worksheet", "Save them as .csv.")
+        limits.enforce(len(self.rows), _WORKBOOK_ROWS, "too_many_disagreements")
         content = io.BytesIO()
         with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
             book.set_properties({"created": datetime(1980, 1, 1)})

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from agreeport.analysis.summary import Summary
 from agreeport.api.jobs import Job
+from agreeport.detect.told import parse_weights
+from agreeport.load.weights import Matrix
 from agreeport.messages.errors import InputError
 
 if TYPE_CHECKING:
@@ -41,18 +43,20 @@ def plan(pilot: Any = None, /, **options: Any) -> "Plan":
     >>> plan(kappa=0.6, null=0.4, rates=[0.5, 0.5], power=0.8, one_sided=True).n
     119
     """
+    return plan_for(Job(pilot, options, planning=True), has_pilot=pilot is not None)
+
+
+def plan_for(job: Job, has_pilot: bool) -> "Plan":
     from agreeport.analysis.planning import plan_from_expectation, plan_from_pilot
     from agreeport.api.reports import Plan
-    from agreeport.reading.weights import Matrix, parse_weights
 
-    job = Job(pilot, options, planning=True)
-    if pilot is not None:
+    if has_pilot:
         return Plan(plan_from_pilot(job.summary, job.options), job)
     weights = parse_weights(job.options.weights)
     if isinstance(weights, Matrix):
         if len(weights.credits) != len(job.options.rates):
-            raise InputError("--rates needs one share for each row of the weights.", option="rates")
-        weights = weights.weighting(list(range(len(weights.credits))))
+            raise InputError("plan_rates_for_weights", option="rates")
+        weights = weights.weighting(range(len(weights.credits)))
     return Plan(plan_from_expectation(job.options, weights), job)
 
 

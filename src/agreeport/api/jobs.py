@@ -2,77 +2,104 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from agreeport import load
 from agreeport.analysis import summarise
 from agreeport.analysis.summary import Summary
 from agreeport.core.ratings import Dataset
+from agreeport.detect.encoding import text_of
+from agreeport.detect.reader import Reader
 from agreeport.messages.errors import InputError
-from agreeport.reading import code_ratings, files_in, open_sheets
-from agreeport.reading.arrangement import Arrangement
-from agreeport.reading.files import File
-from agreeport.reading.layouts import arrange
-from agreeport.reading.sheet import Sheet
-from agreeport.reading.weights import names_a_file
-from agreeport.study.options import DEFAULTS, READING_GROUPS, SPECS, flag, parse_options
+from agreeport.messages.questions import Question
+from agreeport.sources.files import File, files_in
+from agreeport.study.options import DEFAULTS, READING_GROUPS, SPECS, Options, names_a_file, parse_options
 
 
 class Job:
     """A study file or a saved summary supplies options, and those in `given` override them."""
 
     def __init__(self, data: Any, given: Mapping[str, Any], planning: bool = False) -> None:
-        given = {name: value for name, value in given.items() if value is not None}
-        self.files = files_in(data) or []
-        read_first = list(self.files)
+        self.given = {name: value for name, value in given.items() if value is not None}
+        self.files = named = files_in(data)
         self._saved = _saved_summary(data, self.files)
+        self._planning = planning
         if any(file.suffix == ".toml" for file in self.files):
-            from agreeport.study.reading import read_study
-
-            if len(self.files) > 1:
-                raise InputError("A study file names its own ratings files. Give it alone.")
-            study = read_study(self.files[0])
-            self.files, given = [File.at(path) for path in study.files], study.overridden_by(given)
+            self.files, self.given = _from_study_file(self.files, self.given)
         elif self._saved:
-            given = _for_saved_summary(self._saved, given, planning)
-        self.options = parse_options(given)
-        for name in () if planning else given:
-            if name in SPECS and SPECS[name].group == "Plan" and getattr(self.options, name) != getattr(DEFAULTS, name):
-                raise InputError(f"{flag(name)} is an option of plan, not of a report.", option=name)
+            self.given = _for_saved_summary(self._saved, self.given, planning)
+        self.options = parse_options(self.given)
+        if not planning:
+            _refuse_plan_options(self.options)
         self._data = self.files or data
+        self.inputs = (*_paths_read([*named, *self.files], self.options), *(self._saved.inputs if self._saved else ()))
 
-        paths = [file.content for file in (*read_first, *self.files) if isinstance(file.content, Path)]
-        named = [self.options.into, *(w for w in _all_weights(self.options) if names_a_file(w))]
-        own = (str(Path(path).absolute()) for path in (*paths, *filter(None, named)))
-        self.inputs = (*own, *(self._saved.inputs if self._saved else ()))
+    def answered(self, given: Mapping[str, Any]) -> "Job":
+        """The same ratings under these options, which stand for all that a study file said too."""
+        job = Job(self._data, given, self._planning)
+        job.inputs = self.inputs
+        return job
+
+    def questions(self) -> list[Question]:
+        """Those that stop a script; once there are none, those that have a safe default."""
+        if self.from_summary:
+            return []
+        try:
+            self.dataset  # noqa: B018 - reading is what raises them
+        except InputError as error:
+            if not error.questions:
+                raise
+            return list(error.questions)
+        return self.reader.inquiry.optional
+
+    def own_items(self, items: Sequence[str]) -> Sequence[str]:
+        """The items that need an answer as their own setting; none if one for all items will do."""
+        is_for_all = bool(items) and len(items) == len(self.reader.arranged) and not self.options.item
+        return () if is_for_all else items
 
     @property
     def from_summary(self) -> bool:
         return self._saved is not None
 
     @cached_property
-    def sheets(self) -> list[Sheet]:
+    def reader(self) -> Reader:
         if self._saved:
-            raise InputError("A saved summary does not hold the ratings. Give the ratings file.")
-        return open_sheets(self._data, self.options)
-
-    @cached_property
-    def arrangement(self) -> Arrangement:
-        return arrange(self.sheets, self.options)
+            raise InputError("summary_without_ratings")
+        return Reader(self._data, self.options)
 
     @cached_property
     def dataset(self) -> Dataset:
-        return code_ratings(self.sheets, self.arrangement, self.options)
+        reader = self.reader
+        return Dataset(load.ratings_of(reader.study, reader.arranged), reader.notices())
 
     @cached_property
     def summary(self) -> Summary:
         return self._saved or summarise(self.dataset, self.options, self.inputs)
 
 
-def _all_weights(options: Any) -> list[str | os.PathLike[str]]:
-    return [options.weights, *(own.get("weights") for own in options.item.values())]
+def _from_study_file(files: list[File], given: Mapping[str, Any]) -> tuple[list[File], dict[str, Any]]:
+    from agreeport.study.reading import read_study
+
+    if len(files) > 1:
+        raise InputError("study_not_alone")
+    stored = read_study(text_of(files[0]), files[0].name, files[0].folder)
+    return [File.at(path) for path in stored.files], stored.overridden_by(given)
+
+
+def _refuse_plan_options(options: Options) -> None:
+    for name, spec in SPECS.items() if options is not DEFAULTS else ():
+        if spec.group == "Plan" and getattr(options, name) != getattr(DEFAULTS, name):
+            raise InputError("plan_option", option=name)
+
+
+def _paths_read(files: list[File], options: Options) -> list[str]:
+    weights = [options.weights, *(own.get("weights") for own in options.item.values())]
+    paths: list[str | os.PathLike[str] | None] = [file.content for file in files if isinstance(file.content, Path)]
+    paths += [options.into, *filter(names_a_file, weights)]
+    return [str(Path(path).absolute()) for path in paths if path]
 
 
 def _saved_summary(data: Any, files: list[File]) -> Summary | None:
@@ -82,9 +109,9 @@ def _saved_summary(data: Any, files: list[File]) -> Summary | None:
         return Summary.from_dict(data)
     if len(files) == 1 and files[0].suffix in (".json", "") and b'"schema"' in files[0].read(2**16).replace(b"\0", b""):
         try:
-            return Summary.from_dict(json.loads(files[0].text()))
+            return Summary.from_dict(json.loads(text_of(files[0])))
         except (json.JSONDecodeError, RecursionError) as error:
-            raise InputError(f"{files[0].name} is not whole JSON ({error}). Save the summary again.") from None
+            raise InputError("summary_not_json", source=files[0].name, detail=error) from None
     return None
 
 
@@ -92,7 +119,7 @@ def _for_saved_summary(summary: Summary, given: Mapping[str, Any], planning: boo
     for name in given:
         fixed = name == "item" or (name in SPECS and SPECS[name].group in READING_GROUPS)
         if fixed and not (planning and name == "confidence"):
-            raise InputError(f"{flag(name)} changes the analysis, so it needs the ratings, not a summary.", option=name)
+            raise InputError("summary_is_fixed", option=name)
     stored = {
         name: value for name, value in summary.wording.items() if name in SPECS and SPECS[name].group == "Wording"
     }

@@ -17,7 +17,8 @@ from agreeport.analysis.planning import SamplePlan
 from agreeport.api.jobs import Job
 from agreeport.document.assembly import Draft
 from agreeport.document.model import Document, Page, Paragraph, Runs
-from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages import phrasing
+from agreeport.messages.errors import InputError
 from agreeport.study.options import DEFAULTS
 from agreeport.wording.rendering import PlanRenderer, SummaryRenderer
 from agreeport.writers.saving import check_target, save_all
@@ -32,9 +33,7 @@ _ENDINGS |= {".txt": "text", ".htm": "html", ".markdown": "md", ".qmd": "md", ".
 
 def format_of(path: Path) -> str:
     if path.suffix.lower() not in _ENDINGS:
-        raise InputError(
-            f"{path}: the ending picks the format. Use .docx, .md, .html, .tex, .pdf, .json, .bib or .txt."
-        )
+        raise InputError("unknown_ending", path=path)
     return _ENDINGS[path.suffix.lower()]
 
 
@@ -66,15 +65,19 @@ class Written(ABC):
     def _draft(self) -> Draft: ...
 
     @property
-    @abstractmethod
     def messages(self) -> list[str]:
         """What was read and assumed, and what the author must still add."""
+        return self.messages_in(phrasing.python)
+
+    @abstractmethod
+    def messages_in(self, interface: phrasing.Interface) -> list[str]:
+        """The messages, with options named as this interface has them."""
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...
 
     def _runs_of(self, statistic: str) -> Runs:
-        raise InputError(f"A plan has no statistic '{statistic}'.")
+        raise InputError("plan_statistic", name=statistic)
 
     def _statistic_names(self) -> Iterator[str]:
         return iter(())
@@ -109,7 +112,7 @@ class Written(ABC):
     def render(self, format: str = "text") -> str:
         """The whole as text, md, html, tex, bib or json."""
         if format in ("docx", "pdf"):
-            raise InputError(f"{format} is not text. Save it to a file, such as results.{format}.")
+            raise InputError("format_not_text", format=format)
         return self.to_bytes(format).decode()
 
     def to_bytes(self, format: str) -> bytes:
@@ -118,7 +121,7 @@ class Written(ABC):
 
     def _content(self, format: str, attach: writers.Attach | None) -> bytes:
         if format not in FORMATS:
-            raise InputError(f"There is no format '{format}'. {suggestion(format, FORMATS)}")
+            raise InputError("unknown_format", typed=format, known=FORMATS)
         if format == "json":
             return (json.dumps(self.to_dict(), indent=1, ensure_ascii=False, allow_nan=False) + "\n").encode(
                 errors="replace"
@@ -136,9 +139,7 @@ class Written(ABC):
         """What `save` would write. Markdown and LaTeX keep each figure in a file beside them."""
         targets = {Path(path).expanduser(): format_of(Path(path)) for path in paths}
         if self._options.into and format_of(Path(self._options.into)) not in targets.values():
-            raise InputError(
-                f"--into needs an output of the same kind, such as -o filled{Path(self._options.into).suffix}."
-            )
+            raise InputError("into_needs_output", ending=Path(self._options.into).suffix)
         found: dict[Path, bytes] = {}
         for path, format in targets.items():
             check_target(path, self.inputs)
@@ -181,12 +182,9 @@ class Report(Written):
     def _draft(self) -> Draft:
         return self._renderer.draft
 
-    @property
-    def messages(self) -> list[str]:
-        return [*self.messages_for("report"), *self._filling_messages]
-
-    def messages_for(self, audience: str) -> list[str]:
-        return self._renderer.messages(audience)
+    def messages_in(self, interface: phrasing.Interface) -> list[str]:
+        audience = "page" if interface is phrasing.page else "report"
+        return [*self._renderer.messages(audience, interface), *self._filling_messages]
 
     def to_dict(self) -> dict[str, Any]:
         return self.summary.to_dict(points="bland-altman" in self._renderer.figures)
@@ -225,11 +223,10 @@ class Plan(Written):
     def _draft(self) -> Draft:
         return self._renderer.draft
 
-    @property
-    def messages(self) -> list[str]:
+    def messages_in(self, interface: phrasing.Interface) -> list[str]:
         if self._result.basis != "pilot":
             return []
-        return SummaryRenderer(self._job.summary, DEFAULTS).messages("plan")
+        return SummaryRenderer(self._job.summary, DEFAULTS).messages("plan", interface)
 
     def to_dict(self) -> dict[str, Any]:
         return self._result.to_dict()

@@ -28,7 +28,7 @@ def run(arguments: list[str]) -> int:
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 1
     except InputError as error:
-        terminal.say(f"Error: {error}")
+        terminal.say_error(error)
         return 2
     except KeyboardInterrupt:
         return 130

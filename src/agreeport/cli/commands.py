@@ -1,6 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that the others start fast."""
 
-import os
+import json
 import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from agreeport.cli.parameters import given, with_options
-from agreeport.cli.terminal import say, show
+from agreeport.cli.terminal import is_interactive, say, show
 from agreeport.core.resources import shipped
 from agreeport.messages.errors import InputError
+from agreeport.messages.phrasing import command_line
 from agreeport.study.options import READING_GROUPS, REPORT_GROUPS, in_groups
 from agreeport.version import VERSION
 
 if TYPE_CHECKING:
+    from agreeport.api.jobs import Job
     from agreeport.api.reports import Written
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -38,6 +40,7 @@ Format = Annotated[
         "--format", metavar="FORMAT", show_default=False, help="What to print: text, md, html, tex, json or bib."
     ),
 ]
+NoInput = Annotated[bool, typer.Option("--no-input", help="List any questions and stop, rather than asking them.")]
 
 
 def _examples(*commands: str) -> str:
@@ -59,13 +62,36 @@ def _main(
     """From a ratings file to a finished APA 7 report of interrater agreement."""
 
 
+def _settled(job: "Job", no_input: bool, format: str | None) -> "Job":
+    """The job with every question answered. A script gets the safe defaults, and is stopped by any other question."""
+    if not no_input and is_interactive() and job.questions():
+        from agreeport.cli.conversation import converse
+
+        job = converse(job)
+    if questions := [question for question in job.questions() if question.default is None]:
+        if format == "json":
+            printed = json.dumps({"questions": [each.to_dict() for each in questions]}, indent=1, ensure_ascii=False)
+            show(f"{printed}\n".encode(errors="replace"), as_text=False)
+        raise InputError("questions", questions=questions)
+    return job
+
+
+def _offer_repeat(start: list[str], typed: dict[str, Any], before: "Job", after: "Job", **rest: Any) -> None:
+    if after is not before:
+        from agreeport.cli.study_files import offer_repeat
+
+        written = [word for path in rest.pop("output") or () for word in ("-o", path)]
+        written += [word for name, value in rest.items() if value for word in (f"--{name}", value)]
+        offer_repeat(start, typed, before, after, written)
+
+
 def _deliver(written: "Written", outputs: list[str] | None, format: str | None, more: dict[Path, bytes]) -> None:
     """Everything is made before anything is written, so a refusal leaves no file behind."""
     from agreeport.writers.saving import save_all
 
     files = (written.files(*outputs) if outputs else {}) | more
     printed = written.render(format or "text").encode() if format or not outputs else None
-    messages = written.messages
+    messages = written.messages_in(command_line)
     save_all(files, written.inputs)
     if printed is not None:
         show(printed, as_text=format in (None, "text"))
@@ -92,21 +118,30 @@ def report(
         str | None,
         typer.Option(metavar="PATH", show_default=False, help="List differing cases in a .csv or .xlsx file."),
     ] = None,
+    no_input: NoInput = False,
     **options: Any,
 ) -> None:
     """Write the report of ratings, a study.toml, or a saved JSON summary."""
     from agreeport.api.jobs import Job
-    from agreeport.api.reports import Report
+    from agreeport.api.reports import Report, format_of
+    from agreeport.writers.saving import check_target
 
-    job = Job(files, given(options))
-    if job.options.into and not output:
-        raise InputError(f"--into needs a file to write, such as -o filled{Path(job.options.into).suffix}.")
+    asked = Job(files, given(options))
+    if asked.options.into and not output:
+        raise InputError("into_needs_output", ending=Path(asked.options.into).suffix)
+    for path in map(Path, output or ()):  # before the questions, whose answers a slip here would waste
+        format_of(path)
+        check_target(path.expanduser(), asked.inputs)
+    job = _settled(asked, no_input, format)
     written, more = Report(job), {}
     if disagreements:
         from agreeport.api.disagreements import Disagreements
 
         more[Path(disagreements)] = Disagreements(job.dataset).to_bytes(Path(disagreements).suffix)
     _deliver(written, output, format, more)
+    _offer_repeat(
+        ["report", *files], given(options), asked, job, output=output, format=format, disagreements=disagreements
+    )
 
 
 @app.command(epilog=_examples("init ratings.csv", "init ann.csv bob.csv --case clip -o coding.toml"))
@@ -118,33 +153,22 @@ def init(
     ] = "study.toml",
     **options: Any,
 ) -> None:
-    """Write a commented study file from what the ratings hold."""
-    from dataclasses import replace
-
+    """Write a commented study file from what the ratings hold, with any questions that they leave."""
     from agreeport.api.jobs import Job
-    from agreeport.reading.weights import names_a_file
-    from agreeport.study.writing import study_text
-    from agreeport.writers.saving import save_all
+    from agreeport.cli.study_files import write_study_file
+    from agreeport.detect.nouns import nouns_in
 
     target = Path(output)
     if target.suffix != ".toml" or "-" in files:
-        raise InputError("A study file's name ends in .toml, and its ratings are files, not standard input.")
+        raise InputError("study_name")
     if target.exists():
-        raise InputError(f"{target} exists already. Delete it, or name another file with -o.")
-
-    def relative(path: str) -> str:
-        try:
-            return Path(os.path.relpath(Path(path).expanduser().resolve(), target.resolve().parent)).as_posix()
-        except ValueError:  # on another drive
-            return Path(path).resolve().as_posix()
-
+        raise InputError("study_exists", path=target)
     job = Job(files, given(options))
-    weights = job.options.weights
-    stored = replace(job.options, weights=relative(weights)) if names_a_file(weights) else job.options
-    save_all(
-        {target: study_text(job.dataset, stored, [relative(file.name) for file in job.files]).encode()}, job.inputs
-    )
-    say(f"Wrote {target}. Fill in its blanks, then run: agreeport report {target} -o results.docx")
+    questions = job.questions()
+    is_open = any(question.default is None for question in questions)
+    write_study_file(job, target, questions, {} if is_open else nouns_in(job.reader.layout))
+    to_do = "Answer each QUESTION in it by removing a #" if is_open else "Fill in its blanks"
+    say(f"Wrote {target}. {to_do}, then run: agreeport report {target} -o results.docx")
 
 
 @app.command(
@@ -175,12 +199,17 @@ def plan(
     ] = None,
     output: Outputs = None,
     format: Format = None,
+    no_input: NoInput = False,
     **options: Any,
 ) -> None:
     """Work out how many cases to rate, and write the sentence for a Method section."""
-    from agreeport.api import functions as api
+    from agreeport.api.functions import plan_for
+    from agreeport.api.jobs import Job
 
-    _deliver(api.plan(pilot or None, **given(options)), output, format, {})
+    asked = Job(pilot or None, given(options), planning=True)
+    job = _settled(asked, no_input, format) if pilot else asked
+    _deliver(plan_for(job, has_pilot=bool(pilot)), output, format, {})
+    _offer_repeat(["plan", *(pilot or ())], given(options), asked, job, output=output, format=format)
 
 
 @app.command(epilog=_examples("templates our-wording", "report ratings.csv --templates our-wording"))
@@ -205,7 +234,5 @@ def serve(
     try:
         from agreeport.web.server import serve as run_server
     except ModuleNotFoundError:
-        raise InputError(
-            'The page needs the extra "web". In the folder of agreeport, run: pip install ".[web]"'
-        ) from None
+        raise InputError("needs_extra", what="The page", extra="web") from None
     run_server(port, open_browser=not no_browser, say=say)

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 import typer
 
-from agreeport.study.options import DEFAULTS, SPECS, flag, split_list
+from agreeport.messages.phrasing import flag
+from agreeport.study.options import DEFAULTS, LISTS, SPECS, split_list
 
 Command = TypeVar("Command", bound=Callable[..., None])
-_LISTS = ("list", "names", "numbers")
 
 
 def with_options(names: Iterable[str]) -> Callable[[Command], Command]:
@@ -30,7 +30,7 @@ def _parameter(name: str) -> inspect.Parameter:
     spec, default = SPECS[name], getattr(DEFAULTS, name)
     text = spec.help + (f" One of: {', '.join(spec.choices)}." if spec.choices else "")
     text += f" Default: {default}." if default else ""
-    kind: Any = bool | None if spec.kind == "flag" else list[str] | None if spec.kind in _LISTS else str | None
+    kind: Any = bool | None if spec.kind == "flag" else list[str] | None if spec.kind in LISTS else str | None
     option = typer.Option(
         None, flag(name), help=text, metavar=spec.value_name, rich_help_panel=spec.group, show_default=False
     )
@@ -40,7 +40,7 @@ def _parameter(name: str) -> inspect.Parameter:
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that were typed. A list may be given with commas, by repeating its option, or both."""
     return {
-        name: [piece for each in value for piece in split_list(each)] if SPECS[name].kind in _LISTS else value
+        name: [piece for each in value for piece in split_list(each)] if SPECS[name].kind in LISTS else value
         for name, value in options.items()
         if value not in (None, False, [], ())
     }

@@ -11,6 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from agreeport.core import progress
+from agreeport.messages.errors import InputError
+from agreeport.messages.phrasing import command_line
 
 _PATIENCE = 1.0  # seconds before a progress bar appears
 _IN_ASCII = {"−": "-", "–": "-", "—": "--", "─": "-", "’": "'", "“": '"', "”": '"', "×": "x", "±": "+/-", "√": "sqrt"}
@@ -34,10 +36,26 @@ def accept_any_character() -> None:
             stream.reconfigure(errors="agreeport")
 
 
-def say(message: str) -> None:
+def say(message: str, end: str = "\n") -> None:
     """To standard error, without the control characters that a file's text could carry."""
     with suppress(OSError):
-        print("".join(c for c in message if unicodedata.category(c) != "Cc"), file=sys.stderr)
+        print("".join(c for c in message if unicodedata.category(c) != "Cc"), end=end, file=sys.stderr, flush=True)
+
+
+def is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def say_error(error: InputError) -> None:
+    if not error.questions:
+        say(f"Error: {error.worded(command_line)}")
+        return
+    count = len(error.questions)
+    opening = "One question needs" if count == 1 else f"{count} questions need"
+    say(f"{opening} an answer first. Run the command again with the options that apply.")
+    for question in error.questions:
+        for line in ("", question.text, *(f"  {each}" for each in question.remedies(command_line))):
+            say(line)
 
 
 def show(content: bytes, as_text: bool) -> None:

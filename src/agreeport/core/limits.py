@@ -11,10 +11,13 @@ COMPARED_RATERS = 50  # a table of pairs grows with the square of this
 CASES = 10**12  # a count column can claim any number; past this, sums lose whole cases
 MAGNITUDE = 1e50  # a fourth power must still fit a float
 UNPACKED_BYTES = 500 * 2**20
+HEAD_ROWS = 120  # the header is looked for among these
+COLUMNS = 1_000_000
+COUNTED_RATINGS = 200_000_000  # counts per category are spread out into single ratings
 WORKBOOK_CELLS = 20_000_000
 UPLOAD_BYTES = 50 * 2**20
 
 
-def enforce(count: float, limit: int, what: str, advice: str, option: str | None = None) -> None:
+def enforce(count: float, limit: int, code: str, **facts: object) -> None:
     if count > limit:
-        raise InputError(f"There are {count:,.0f} {what}, and the limit is {limit:,}. {advice}", option=option)
+        raise InputError(code, questions=(), count=count, limit=limit, **facts)

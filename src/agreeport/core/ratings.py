@@ -26,13 +26,15 @@ class Scale:
     """What a code means. Code i is `levels[i]`, unused levels included, and scores `scores[i]`.
 
     Measurements have no levels, and their scores are the distinct values in ascending order.
-    `numeric` tells real numbers from the stand-in scores 1 to k.
+    `numeric` tells real numbers from the stand-in scores 1 to k. `assumed` marks numbers that are
+    taken as categories only because nobody said more.
     """
 
     kind: str
     levels: tuple[str, ...]
     scores: Floats
     numeric: bool
+    assumed: bool = False
 
     @property
     def size(self) -> int:
@@ -78,8 +80,7 @@ class Factor:
 class Cases:
     """What is known of the cases besides their ratings.
 
-    `frequencies` says how many cases each row stands for. `recurring` numbers the cases so that one
-    which appears in several groups keeps its number. `left_out` counts rows that never became cases.
+    `frequencies` says how many cases each row stands for. `left_out` counts rows that never became cases.
     """
 
     size: int
@@ -87,7 +88,6 @@ class Cases:
     frequencies: Floats | None = None
     cluster: Factor | None = None
     group: Factor | None = None
-    recurring: Ints | None = None
     left_out: Mapping[str, int] = field(default_factory=dict)
 
 
@@ -108,8 +108,5 @@ class Ratings:
 
 @dataclass(frozen=True)
 class Dataset:
-    """The items that were read, with the layout options that would read them again."""
-
     items: tuple[Ratings, ...]
-    layout: Mapping[str, Any]
     notices: tuple[Notice, ...]

@@ -48,9 +48,9 @@ def _load(kind: Any, value: Any, where: str) -> Any:
         try:
             return kind(**found)
         except TypeError:
-            raise InputError(f"The saved summary is damaged: {where} lacks a field. Save it again.") from None
+            raise InputError("summary_lacks_field", where=where) from None
     if kind is float and type(value) in (int, float) and math.isfinite(value):
         return float(value)
     if kind is not float and type(value) is kind:
         return value
-    raise InputError(f"The saved summary is damaged: {where} cannot be {str(value)[:40]}. Save it again.")
+    raise InputError("summary_bad_value", where=where, value=str(value)[:40])

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from datetime import timedelta
 from functools import lru_cache
 from itertools import pairwise, takewhile
 
@@ -80,6 +81,9 @@ def cell_text(value: object) -> str:
         return (
             "" if value != value else str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
         )
+    if isinstance(value, timedelta):
+        minutes, seconds = divmod(round(value.total_seconds(), 3), 60)
+        return f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:06.3f}".removesuffix(".000")
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)

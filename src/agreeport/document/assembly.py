@@ -23,7 +23,7 @@ from agreeport.document.model import (
     Table,
     Work,
 )
-from agreeport.messages.errors import InputError, did_you_mean
+from agreeport.messages.errors import InputError
 
 
 def runs_in(blocks: Iterable[Block]) -> Iterator[Run]:
@@ -83,9 +83,7 @@ class Draft:
     def part(self, name: str) -> tuple[Block, ...]:
         """A part's blocks, with citations and callouts still open."""
         if (key := name.lower().replace(" ", "")) not in self._parts:
-            names = ", ".join(self.part_names[:40])
-            message = f"This report has no part '{name}'. {did_you_mean(name, self.part_names)}".strip()
-            raise InputError(f"{message} Its parts are {names}.", option="part")
+            raise InputError("unknown_part", option="part", typed=name, known=self.part_names)
         return self._parts[key]
 
     def lists_references(self, name: str) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 
 from agreeport.document.markup import Element
 from agreeport.document.model import Block, Cell, Figure, Paragraph, Picture, Row, Run, Runs, Table, plain
-from agreeport.messages.errors import suggestion
 
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff\ud800-\udfff]")
@@ -73,7 +72,7 @@ class Builder:
                 sections.append(Section(element.attributes.get("name", ""), role, kept))
         for callout in self._callouts:
             if (target := callout.require("to")) not in self._ids:
-                callout.fail(f"no table or figure has the id '{target}'. {suggestion(target, sorted(self._ids))}")
+                callout.fail("unknown_id", typed=target, known=sorted(self._ids))
         return title, sections
 
     def _block(self, element: Element) -> Block:
@@ -81,26 +80,22 @@ class Builder:
             style: Any = "body" if element.tag == "p" else element.tag
             return Paragraph(self._runs(element), style)
         if (name := element.require("id")) in self._ids:
-            element.fail(f"the id '{name}' is used twice.")
+            element.fail("id_twice", name=name)
         self._ids.add(name)
         self._letters = {}
-        title = next(map(self._runs, element.find("caption")), None) or element.fail(
-            f"<{element.tag}> needs a <caption>."
-        )
+        title = next(map(self._runs, element.find("caption")), None) or element.fail("no_caption", tag=element.tag)
         word = printable(element.attributes.get("word", element.tag.capitalize()))
         description = printable(element.attributes.get("alt", plain(title))).strip()
         if element.tag == "figure":
-            picture = self._pictures.get(element.require("picture")) or element.fail(
-                "picture() must supply the picture."
-            )
+            picture = self._pictures.get(element.require("picture")) or element.fail("no_picture")
             return Figure(name, word, title, self._notes(element), description, picture)
         head, body = (self._rows(element, part) for part in ("thead", "tbody"))
         if not head or not body:
-            element.fail("<table> needs rows in both <thead> and <tbody>.")
+            element.fail("table_without_rows")
         width = sum(cell.colspan for cell in head[0][0].cells)
         for row, source, reach in (*head, *body):
             if row.kind != "spanner" and reach != width:
-                source.fail(f"this row of table '{name}' spans {reach} columns, and its first row spans {width}.")
+                source.fail("uneven_row", name=name, reach=reach, width=width)
         rows = [Row((replace(r.cells[0], colspan=width),), r.kind) if r.kind == "spanner" else r for r, _, _ in body]
         return Table(
             name, word, title, self._notes(element), description, tuple(h[0] for h in head), tuple(rows), width
@@ -119,17 +114,17 @@ class Builder:
                 across, down = _span(each, "colspan"), _span(each, "rowspan")
                 if down > 1:
                     if part == "tbody" or place + down > len(sources):
-                        each.fail("rowspan must stay within <thead>.")
+                        each.fail("rowspan_in_body")
                     taken |= {(place + i, column + j) for i in range(1, down) for j in range(across)}
                 elif across > 1 and any((place, column + j) in taken for j in range(across)):
-                    each.fail("this cell runs into one that spans rows.")
+                    each.fail("cells_overlap")
                 cells.append(Cell(self._runs(each), column, across, down))
                 column += across
             while (place, column) in taken:
                 column += 1
             kind: Any = source.attributes.get("class") or "plain"
             if kind not in (("plain", "spanner", "total") if part == "tbody" else ("plain",)) or not cells:
-                source.fail("a row needs cells, and in <tbody> may have the class spanner or total.")
+                source.fail("bad_row")
             rows.append((Row(tuple(cells), kind), source, column))
         return rows
 
@@ -139,7 +134,7 @@ class Builder:
         keyed = {note.attributes["key"]: note for note in notes if "key" in note.attributes}
         specific: list[Run] = []
         for key, letter in list(self._letters.items()):
-            note = keyed.get(key) or element.fail(f"a <mark> points to the note '{key}', which is missing.")
+            note = keyed.get(key) or element.fail("no_note", key=key)
             specific += [Run(letter, script="sup"), Run("\u00a0"), *self._runs(note), Run(" ")]
         general = [self._runs(note) for note in notes if "key" not in note.attributes]
         return tuple(runs for runs in (*general, joined(specific)) if runs)
@@ -171,11 +166,11 @@ class Builder:
     def _form(self, cite: Element) -> str:
         for key in cite.require("key").split() or [""]:
             if key not in self._works:
-                cite.fail(f"references.toml has no entry '{key}'. {suggestion(key, sorted(self._works))}")
+                cite.fail("unknown_work", typed=key, known=sorted(self._works))
         form = cite.attributes.get("form", _FORMS[0])
-        return form if form in _FORMS else cite.fail(f"a citation has no form '{form}'. {suggestion(form, _FORMS)}")
+        return form if form in _FORMS else cite.fail("unknown_citation_form", typed=form, known=_FORMS)
 
 
 def _span(cell: Element, name: str) -> int:
     text = cell.attributes.get(name, "1")
-    return int(text) if re.fullmatch("[1-9][0-9]{0,2}", text) else cell.fail(f"{name} cannot be '{text}'.")
+    return int(text) if re.fullmatch("[1-9][0-9]{0,2}", text) else cell.fail("bad_span", name=name, value=text)

@@ -24,8 +24,7 @@ def read_works(entries: Mapping[str, Any]) -> dict[str, Work]:
                 details,
             )
         except (AttributeError, LookupError, TypeError, ValueError):
-            message = f"references.toml: the entry '{key}' needs authors (a list), year (a number) and title."
-            raise InputError(message, option="templates") from None
+            raise InputError("reference_entry", option="templates", key=key) from None
     return works
 
 

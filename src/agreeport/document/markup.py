@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from typing import NoReturn
 
-from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.errors import InputError
 
 _INLINE = frozenset(("i", "b", "sub", "sup", "cite", "ref", "mark"))
 _BLOCKS = frozenset(("h1", "h2", "h3", "p", "table", "figure", "references"))
@@ -36,14 +36,14 @@ class Element:
         return (child for child in self.children if not isinstance(child, str) and (not tags or child.tag in tags))
 
     def require(self, attribute: str) -> str:
-        return self.attributes.get(attribute) or self.fail(f"<{self.tag}> needs the attribute {attribute}.")
+        return self.attributes.get(attribute) or self.fail("no_attribute", tag=self.tag, attribute=attribute)
 
-    def fail(self, problem: str) -> NoReturn:
-        fail(self.place, problem)
+    def fail(self, code: str, **facts: object) -> NoReturn:
+        fail(self.place, code, **facts)
 
 
-def fail(place: str, problem: str) -> NoReturn:
-    raise InputError(f"{place or 'In the templates'}: {problem}", option="templates")
+def fail(place: str, code: str, **facts: object) -> NoReturn:
+    raise InputError(code, questions=(), option="templates", place=place or "In the templates", **facts)
 
 
 class _Parser(HTMLParser):
@@ -59,13 +59,13 @@ class _Parser(HTMLParser):
         self.place = attributes.get("at", self.place)
         element = Element(tag, attributes, self.place)
         if tag not in _CHILDREN and tag not in _EMPTY:
-            element.fail(f"<{tag}> is no tag of a report. {suggestion(tag, sorted({*_CHILDREN, *_EMPTY} - {''}))}")
+            element.fail("unknown_tag", typed=tag, known=sorted({*_CHILDREN, *_EMPTY} - {""}))
         if tag not in _CHILDREN[parent.tag]:
             if parent.tag in _HOLDS_TEXT:
-                parent.fail(f"<{parent.tag}> is still open where <{tag}> begins. Close it with </{parent.tag}>.")
-            element.fail(f"<{tag}> cannot stand {f'directly in <{parent.tag}>' if parent.tag else 'alone'}.")
+                parent.fail("tag_still_open", parent=parent.tag, tag=tag)
+            element.fail("tag_misplaced" if parent.tag else "tag_alone", parent=parent.tag, tag=tag)
         if len(self.open) > 50:
-            element.fail("tags are nested more than 50 deep.")
+            element.fail("tags_too_deep")
         parent.children.append(element)
         if tag not in _EMPTY:
             self.open.append(element)
@@ -76,15 +76,15 @@ class _Parser(HTMLParser):
         last = self.open[-1]
         if last.tag != tag:
             if any(element.tag == tag for element in self.open):
-                last.fail(f"<{last.tag}> is not closed before </{tag}>.")
-            fail(self.place, f"</{tag}> closes nothing.")
+                last.fail("tag_not_closed_before", inner=last.tag, tag=tag)
+            fail(self.place, "closes_nothing", tag=tag)
         self.open.pop()
 
     def handle_data(self, data: str) -> None:
         if self.open[-1].tag in _HOLDS_TEXT:
             self.open[-1].children.append(data)
         elif data.strip():
-            fail(self.place, f"the text '{' '.join(data.split())[:40]}' stands outside any <p> or table cell.")
+            fail(self.place, "loose_text", text=data)
 
 
 def parse(markup: str) -> Element:
@@ -93,7 +93,7 @@ def parse(markup: str) -> Element:
         parser.feed(markup)
         parser.close()
     except AssertionError as error:  # html.parser's way to reject a malformed <![ ... ]>
-        fail(parser.place, f"the markup cannot be read: {error}.")
+        fail(parser.place, "bad_markup", detail=error)
     if (last := parser.open[-1]).tag:
-        last.fail(f"<{last.tag}> is never closed.")
+        last.fail("tag_never_closed", tag=last.tag)
     return parser.open[0]

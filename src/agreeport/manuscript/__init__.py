@@ -2,14 +2,14 @@
 
 from agreeport.manuscript.contents import Contents
 from agreeport.messages.errors import InputError
-from agreeport.reading.files import File
+from agreeport.sources.files import File
 from agreeport.writers import Attach
 
 
 def fill(path: str, format: str, contents: Contents, attach: Attach | None) -> bytes:
     file = File.at(path)
     if (file.suffix == ".docx") != (format == "docx"):
-        raise InputError(f"--into {file.name} can only be saved in its own format, as {file.suffix}.", option="into")
+        raise InputError("into_format", option="into", source=file.name, ending=file.suffix)
     if format == "docx":
         from agreeport.manuscript.word import fill_word
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from agreeport.document.assembly import Draft, runs_in
 from agreeport.document.blocks import joined
 from agreeport.document.model import Block, Paragraph, Run, Runs
-from agreeport.messages.errors import InputError, did_you_mean, quoted
+from agreeport.messages.errors import InputError
 
 PLACEHOLDER = re.compile(r"\{\{\s*agreeport\s*:\s*([^{}\n]*?)\s*\}\}", re.IGNORECASE)
 MISTYPED = re.compile(r"\{+\s*agreeport[^{}\s]*\}*", re.IGNORECASE)
@@ -37,11 +37,7 @@ class Caption:
 
 
 def edited(source: str, names: Iterable[str]) -> InputError:
-    return InputError(
-        f"{source}: the text of {quoted(dict.fromkeys(names))} was edited after agreeport wrote it, and a refresh "
-        "would lose the edit. Move your words outside it and undo the edit; or delete it and type its placeholder.",
-        option="into",
-    )
+    return InputError("slot_edited", option="into", source=source, names=list(dict.fromkeys(names)))
 
 
 class Contents:
@@ -69,9 +65,7 @@ class Contents:
         """Take the names of the slots and the author's captions, in the manuscript's order."""
         names = [each for each in in_order if isinstance(each, str)]
         if not names:
-            raise InputError(
-                f"{source} has no placeholder. Type one where it belongs, such as {{{{agreeport:results}}}}."
-            )
+            raise InputError("no_placeholder", source=source)
         for name in names:
             self._check(name, source)
         numbers = self._numbers(source, in_order)
@@ -89,11 +83,13 @@ class Contents:
             if not self.is_part(name):
                 self._statistic(name)
         except InputError as error:
-            near = did_you_mean(name, self._draft.part_names)
             raise InputError(
-                f"{source}: {{{{agreeport:{name}}}}} is not known. {near + ' ' if near else ''}"
-                f"The parts are {', '.join(self._draft.part_names[:40])}. {error}",
+                "unknown_placeholder",
                 option="into",
+                source=source,
+                typed=name,
+                known=self._draft.part_names,
+                problem=error,
             ) from None
 
     def _numbers(self, source: str, in_order: Sequence[str | Caption]) -> dict[str, int]:
@@ -117,7 +113,7 @@ class Contents:
                 if isinstance(block, Paragraph):
                     continue
                 if block.id in self.placed:
-                    raise InputError(f"{source} places '{block.id}' twice. Delete one placeholder.", option="into")
+                    raise InputError("placed_twice", option="into", source=source, name=block.id)
                 self.placed.add(block.id)
                 if not block.series:
                     last[type(block).__name__] = numbers[block.id] = last[type(block).__name__] + 1
@@ -146,5 +142,5 @@ class Contents:
         blocks = self.blocks(name)
         paragraphs = [block for block in blocks if isinstance(block, Paragraph) and block.style == "body"]
         if len(paragraphs) < len(blocks):
-            raise InputError(f"{source}: {{{{agreeport:{name}}}}} needs a paragraph of its own.", option="into")
+            raise InputError("needs_paragraph", option="into", source=source, name=name)
         return joined(run for paragraph in paragraphs for run in (*paragraph.runs, Run(" ")))

@@ -5,7 +5,7 @@ import textwrap
 
 from agreeport.manuscript.contents import PLACEHOLDER, Caption, Contents, checksum, edited
 from agreeport.messages.errors import InputError
-from agreeport.reading.files import File
+from agreeport.sources.files import File
 from agreeport.writers import Attach, markdown
 
 _CLOSING = "<!-- /agreeport -->"
@@ -36,16 +36,11 @@ def fill_markdown(file: File, contents: Contents, attach: Attach | None) -> byte
         if (name := _name(found)) is not None:
             in_order.append(name)
             if found["sum"] and found["inside"] is None:
-                raise InputError(
-                    f"{file.name}: the closing {_CLOSING} of '{name}' is missing. Put it back.", option="into"
-                )
+                raise InputError("unclosed_slot", option="into", source=file.name, closing=_CLOSING, name=name)
             if (found["inside"] or "").strip() and checksum(found["inside"]) != found["sum"]:
                 changed.append(name)
         elif found["maths"]:
-            raise InputError(
-                f"{file.name}: a placeholder cannot stand in a formula ({found['maths'][:60]}). "
-                "Move it outside the $ signs."
-            )
+            raise InputError("placeholder_in_formula", source=file.name, formula=found["maths"][:60])
         elif caption := Caption.typed(found["caption"] or ""):
             in_order.append(caption)
     if changed:

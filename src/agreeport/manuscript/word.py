@@ -33,9 +33,8 @@ from agreeport.manuscript.slots import (
     unmarked_text,
 )
 from agreeport.messages.errors import InputError
-from agreeport.reading.files import File
-from agreeport.reading.formats import damaged
-from agreeport.reading.workbooks import check_unpacked_size
+from agreeport.sources.archives import check_unpacked_size
+from agreeport.sources.files import File, damaged
 from agreeport.writers.word import saved
 from agreeport.writers.word.body import BodyWriter, bookmark_name
 from agreeport.writers.word.xml import parse, parse_all
@@ -49,7 +48,7 @@ _MARGINS = (CONTENT_TYPE.WML_HEADER, CONTENT_TYPE.WML_FOOTER)
 
 
 def fill_word(file: File, contents: Contents) -> bytes:
-    with damaged(file, "a Word document", "Save it again as .docx."), file.open() as stream:
+    with damaged(file, "a Word document"), file.open() as stream:
         check_unpacked_size(zipfile.ZipFile(stream), file.name)
         document = docx.Document(stream)
         others = [part for part in document.part.package.iter_parts() if part.content_type in (*_NOTES, *_MARGINS)]
@@ -61,8 +60,7 @@ def fill_word(file: File, contents: Contents) -> bytes:
     def name_of(code: str, control: Any) -> str:
         if code not in names():
             words = "".join(text.text or "" for text in control.iter(T))[:60]
-            message = f"{file.name}: this report no longer has what filled '{words}'."
-            raise InputError(f"{message} Use the options of the first run, or delete that text.", option="into")
+            raise InputError("slot_gone", option="into", source=file.name, words=words)
         return names()[code]
 
     slots = {part: find_slots(root, name_of, contents.is_part) for part, root in stories.items()}

@@ -1,15 +1,17 @@
 """Every option, defined once for the command line, Python, the study file and the page."""
 
+import codecs
 import math
+import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from agreeport.core import limits
-from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.errors import InputError
 
-Kind = Literal["text", "list", "names", "flag", "whole", "number", "numbers", "path", "weights"]
+Kind = Literal["text", "list", "names", "flag", "whole", "number", "numbers", "path", "weights", "pairs"]
 Names = tuple[str, ...]
 
 LAYOUTS = ("wide", "long", "table", "counts", "raters-in-rows")
@@ -21,7 +23,12 @@ BENCHMARKS = ("landis-koch", "altman", "fleiss", "cicchetti", "mchugh", "koo-li"
 FIGURES = ("heatmap", "agreement-chart", "forest", "bland-altman", "precision")
 APPENDICES = ("cross-tables", "working", "grras")
 FONTS = ("Times New Roman", "Calibri", "Arial", "Georgia")
-PER_ITEM = ("scale", "levels", "missing", "weights", "primary", "name", "group")
+PER_ITEM = ("scale", "levels", "missing", "blank", "merge", "weights", "primary", "name", "group")
+LISTS = ("list", "names", "pairs", "numbers")
+NO_CODES = "blank"  # among the missing codes: no other doubtful value is one
+NO_MERGES = "none"  # among the merges: no other labels are the same
+_SPELLED_MARKS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
+_POWER = re.compile(r"(?:power\s*[=:( ]?\s*)?([0-9]*\.?[0-9]+)\)?")
 
 
 @dataclass(frozen=True)
@@ -37,7 +44,7 @@ class Spec:
 
 
 def _option(group: str, kind: Kind, value_name: str, text: str, default: Any = None, **rules: Any) -> Any:
-    if default is None and kind in ("list", "names", "numbers"):
+    if default is None and kind in LISTS:
         default = ()
     return field(default=default, metadata={"spec": Spec(group, kind, value_name, text, **rules)})
 
@@ -49,14 +56,29 @@ class Options:
     case: Names = _option("Layout", "list", "COL[,COL]", "The columns that together identify a case.")
     rater_column: str | None = _option("Layout", "text", "COL", "The column that says who rated, in a long file.")
     item_column: str | None = _option("Layout", "text", "COL", "The column that says which item a row holds.")
+    rating_column: str | None = _option("Layout", "text", "COL", "With an item column, the column of ratings.")
     items: Names = _option("Layout", "list", "A,B", "The coded items to report.")
     count: str | None = _option("Layout", "text", "COL", "The column that says how many cases a row stands for.")
-    sheet: Names = _option("Layout", "list", "NAME", "The workbook's sheet; name several if each rater has one.")
     layout: str | None = _option("Layout", "text", "LAYOUT", "How the file is arranged.", choices=LAYOUTS)
+    where: Names = _option("Layout", "pairs", "COL=VALUE", "Use only these rows. COL!=VALUE leaves rows out.")
+    keep: str | None = _option("Layout", "text", "WHICH",
+        "Which of a rater's several answers for one case count.", choices=("first", "last", "all"))
+    pair_by_row: bool = _option("Layout", "flag", "", "Files with no key list the same cases in the same order.", False)
+    same_cases: str | None = _option("Layout", "text", "ANSWER",
+        "Whether an identifier means the same case in each group or file.", choices=("yes", "no"))
+
+    sheet: Names = _option("File", "list", "NAME", "The workbook's sheet; name several if each rater has one.")
+    header_row: int | None = _option("File", "whole", "N", "The row of the header; 0 if there is none.",
+        within=(0, limits.HEAD_ROWS - 1))
+    encoding: str | None = _option("File", "text", "NAME", "The encoding of a text file, such as cp1251.")
+    delimiter: str | None = _option("File", "text", "MARK", "What separates cells: a character, tab or space.")
+    decimal: str | None = _option("File", "text", "MARK", "The decimal mark.", choices=(".", ","))
 
     scale: str | None = _option("Scale", "text", "SCALE", "The level of measurement.", choices=SCALES)
     levels: Names = _option("Scale", "list", "A,B,C", "Every category, lowest first.")
     missing: Names = _option("Scale", "list", "99,n/a", "Codes that mean no rating; 'blank' if there are none.")
+    blank: str | None = _option("Scale", "text", "MEANING", "What an empty cell means.", choices=("absent", "missing"))
+    merge: Names = _option("Scale", "pairs", "OLD=NEW", "Read one label as another; 'none' if all are distinct.")
 
     weights: Any = _option("Analysis", "weights", "NAME|FILE",
         "Credit for near misses: linear, quadratic, radical, ordinal, circular, none, a power, or a matrix file.")
@@ -122,12 +144,19 @@ class Options:
 
 SPECS: dict[str, Spec] = {each.name: each.metadata["spec"] for each in fields(Options) if each.metadata}
 DEFAULTS = Options()
-READING_GROUPS = ("Layout", "Scale", "Analysis")
+READING_GROUPS = ("File", "Layout", "Scale", "Analysis")
 REPORT_GROUPS = (*READING_GROUPS, "Wording", "Output")
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+def power_in(weights: str) -> float | None:
+    found = _POWER.fullmatch(weights)
+    return float(found[1]) if found else None
+
+
+def names_a_file(weights: object) -> bool:
+    if not isinstance(weights, str):
+        return isinstance(weights, os.PathLike)
+    return power_in(weights.strip().lower()) is None and bool(re.search(r"[./\\]", weights))
 
 
 def in_groups(*groups: str) -> list[str]:
@@ -139,11 +168,11 @@ def parse_options(given: Mapping[str, Any]) -> Options:
     values: dict[str, Any] = {}
     for name, value in given.items():
         if name != "item" and name not in SPECS:
-            raise InputError(f"There is no option '{name}'. {suggestion(name, [*SPECS, 'item'])}")
-        if _is_given(value):
+            raise InputError("unknown_option", typed=name, known=[*SPECS, "item"])
+        if _is_given(value) or (name == "delimiter" and value):
             values[name] = _per_item(value) if name == "item" else _convert(name, value)
     if len(values.get("running_head", "")) > 50:
-        raise InputError("--running-head is longer than the 50 characters that APA allows.", option="running_head")
+        raise InputError("long_running_head", option="running_head")
     return Options(**values) if values else DEFAULTS
 
 
@@ -153,13 +182,13 @@ def _is_given(value: object) -> bool:
 
 def _per_item(given: object) -> dict[str, dict[str, Any]]:
     if not isinstance(given, Mapping) or not all(isinstance(each, Mapping) for each in given.values()):
-        raise InputError("'item' holds a table of settings for each item, such as [item.smile] with scale = ...")
+        raise InputError("item_not_a_table")
     parsed: dict[str, dict[str, Any]] = {}
     for item, settings in given.items():
         parsed[str(item)] = own = {}
         for name, value in settings.items():
             if name not in PER_ITEM:
-                raise InputError(f"Item '{item}' has no setting '{name}'. {suggestion(str(name), PER_ITEM)}")
+                raise InputError("unknown_item_setting", item=item, typed=str(name), known=PER_ITEM)
             if _is_given(value):
                 own[name] = _convert(name, value) if name in SPECS else str(value)
     return parsed
@@ -171,10 +200,14 @@ def _convert(name: str, value: Any) -> Any:
         return value
     if kind == "flag":
         if value not in (True, False):
-            raise InputError(f"{flag(name)} is true or false, not '{value}'.", option=name)
+            raise InputError("not_a_flag", option=name, value=value)
         return bool(value)
-    if kind == "names" and isinstance(value, Mapping):
+    if name == "same_cases" and isinstance(value, bool):
+        return "yes" if value else "no"
+    if kind in ("names", "pairs") and isinstance(value, Mapping):
         return tuple(f"{key}={shown}" for key, shown in value.items())
+    if kind == "pairs":
+        return tuple(_pair(name, each) for each in split_list(value))
     if kind in ("list", "names"):
         return tuple(_choice(name, each) for each in split_list(value))
     if kind == "numbers":
@@ -182,8 +215,34 @@ def _convert(name: str, value: Any) -> Any:
     if kind in ("whole", "number"):
         return _number(name, value)
     if isinstance(value, list | tuple | dict | bool):
-        raise InputError(f"{flag(name)} takes one piece of text, not {value}.", option=name)
-    return _choice(name, str(value).strip())
+        raise InputError("not_text", option=name, value=value)
+    return _TEXT_CHECKS.get(name, _choice)(name, str(value))
+
+
+def _pair(name: str, text: str) -> str:
+    if "=" in text[1:] or (name, text) == ("merge", NO_MERGES):
+        return text
+    raise InputError("not_a_pair", option=name, example=SPECS[name].value_name, value=text)
+
+
+def _mark(name: str, text: str) -> str:
+    mark = _SPELLED_MARKS.get(text.lower(), text)
+    if name == "decimal":
+        return _choice(name, mark)
+    if len(mark) != 1 or mark in '"\r\n\0':
+        raise InputError("not_a_delimiter", option=name, value=text)
+    return mark
+
+
+def _encoding(name: str, text: str) -> str:
+    try:
+        "a".encode(text)
+        return codecs.lookup(text).name
+    except (LookupError, ValueError):
+        raise InputError("not_an_encoding", option=name, value=text) from None
+
+
+_TEXT_CHECKS = {"delimiter": _mark, "decimal": _mark, "encoding": _encoding}
 
 
 def split_list(value: Any) -> list[str]:
@@ -195,12 +254,12 @@ def split_list(value: Any) -> list[str]:
 
 
 def _choice(name: str, text: str) -> str:
-    choices = SPECS[name].choices
+    choices, text = SPECS[name].choices, text.strip()
     for choice in choices:
         if choice.casefold() == text.casefold().replace("_", "-"):
             return choice
     if choices:
-        raise InputError(f"{flag(name)} cannot be '{text}'. {suggestion(text, choices)}", option=name)
+        raise InputError("not_a_choice", option=name, typed=text, known=choices)
     return text
 
 
@@ -215,6 +274,7 @@ def _number(name: str, value: Any) -> float:
     low, high = spec.within
     whole = spec.kind == "whole"
     if not low <= number <= high or (whole and not number.is_integer()):
-        wanted = f"a whole number from {low:,} to {high:,}" if whole else f"a number from {low:g} to {high:g}"
-        raise InputError(f"{flag(name)} takes {wanted}, not '{value}'.", option=name)
+        raise InputError(
+            "not_a_whole_number" if whole else "not_a_number", option=name, low=low, high=high, value=value
+        )
     return int(number) if whole else number

@@ -1,15 +1,16 @@
-"""Writes a commented study file from what the ratings hold."""
+"""Writes a commented study file: what is known of the study, and what is still to be answered."""
 
 import json
 import re
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from agreeport.core.ratings import Dataset, Ratings
-from agreeport.core.text import words
+from agreeport.messages import phrasing
 from agreeport.messages.errors import InputError
-from agreeport.reading.vocabulary import HEADERS
-from agreeport.study.options import DEFAULTS, REPORT_GROUPS, SPECS, Options, in_groups
+from agreeport.messages.questions import Question
+from agreeport.study.model import Item, Study
+from agreeport.study.options import DEFAULTS, LISTS, PER_ITEM, REPORT_GROUPS, SPECS, Options, in_groups
 from agreeport.study.reading import FORMAT
 
 # Shown as comments, ready to be filled in, when the user has not set them.
@@ -22,6 +23,8 @@ _OFFERED: dict[str, Any] = {
     "paper": "a4",
 }
 _BLANKS: dict[str, Any] = {
+    "rater_noun": DEFAULTS.rater_noun,
+    "case_noun": DEFAULTS.case_noun,
     "rated": "",
     "independent": False,
     "blinded_to": "",
@@ -29,72 +32,89 @@ _BLANKS: dict[str, Any] = {
     "sampling": "",
     "weights_chosen": "",
 }
+_OPENING = (
+    "# Make the report with: agreeport report THIS_FILE -o results.docx",
+    "# A line that starts with # has no effect. Options on the command line override this file.",
+)
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    if not isinstance(value, str | int | float):
-        raise InputError(
-            "A study file can name weights, or a file of them, but cannot hold a matrix.", option="weights"
-        )
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _nouns(dataset: Dataset, options: Options) -> dict[str, Any]:
-    """Nouns that the headers give away, such as clinician in `clinician_a`."""
-    layout, first = dataset.layout, dataset.items[0]
-    in_every_name = set.intersection(*(set(words(name)) for name in first.raters)) | set(
-        words(layout.get("rater_column", ""))
-    )
-    key = words(layout["case"][-1]) if layout.get("case") else ()
-    found = {
-        "rater_noun": min(in_every_name & HEADERS["rater"], default=DEFAULTS.rater_noun),
-        "case_noun": min(
-            set(key) & HEADERS["case"] - {"index", "row", "pid", "pmid", "subj", "item"}, default=DEFAULTS.case_noun
-        ),
-    }
-    return {name: noun for name, noun in found.items() if getattr(options, name) == getattr(DEFAULTS, name)}
-
-
-def _scale_lines(item: Ratings, given: Mapping[str, Any]) -> Iterator[str]:
-    """A nominal scale's levels stay a comment: they are in no order, and --scale ordinal must not adopt them."""
-    scale = item.scale
-    if scale.kind == "nominal" and "levels" not in given:
-        yield f'{"" if "scale" in given else "# "}scale = "nominal"'
-        yield f"# levels = {_toml(scale.levels)}  # if these are ordered, put them lowest first and remove the first #"
-    else:
-        yield f"scale = {_toml(scale.kind)}"
-        if levels := given.get("levels", scale.levels):
-            yield f"levels = {_toml(levels)}" + "  # lowest first" * (scale.kind != "nominal")
-
-
-def study_text(dataset: Dataset, options: Options, files: Sequence[str], nouns: bool = True) -> str:
-    """Paths in `files` and in `options` are written as they are."""
+def study_text(
+    files: Sequence[str],
+    options: Options,
+    study: Study | None,
+    questions: Sequence[Question] = (),
+    nouns: Mapping[str, str] | None = None,
+) -> str:
+    """Paths in `files` and in `options` are written as they are. While questions are open, there is no `study`."""
     given = {name: value for name in SPECS if (value := getattr(options, name)) != getattr(DEFAULTS, name)}
-    values = {"rater_noun": options.rater_noun, "case_noun": options.case_noun} | _BLANKS | given | dict(dataset.layout)
-    values |= _nouns(dataset, options) if nouns else {}
-    single = len(dataset.items) == 1
-    lines = [
-        "# Make the report with: agreeport report THIS_FILE -o results.docx",
-        "# A line that starts with # has no effect. Options on the command line override this file.",
-        f"format = {FORMAT}",
-        f"files = {_toml(list(files))}  # relative to this file",
-    ]
+    found = {name: value for name, value in study.layout.settings().items() if value} if study else {}
+    values = {**_BLANKS, **(nouns or {}), **given, **found}
+    items = {item.name: item for item in study.items} if study else {}
+    only_item = next(iter(items.values())) if len(items) == 1 and not options.item else None
+    lines = [*_OPENING, f"format = {FORMAT}", _setting("files", files) + "  # relative to this file"]
+    for question in (each for each in questions if not each.items or only_item):
+        lines += ["", *_question_lines(question)]
     for group in REPORT_GROUPS:
-        lines += ["", f"# --- {group} ---"]
-        if group == "Scale" and single and not options.item:
-            lines += _scale_lines(dataset.items[0], given)
-        for name in in_groups(group):
-            if name not in ("scale", "levels") and (name in values or name in _OFFERED):
-                choices = f" One of: {', '.join(SPECS[name].choices)}." if SPECS[name].choices else ""
-                setting = f"{name} = {_toml(values[name])}" if name in values else f"# {name} = {_toml(_OFFERED[name])}"
-                lines += [f"# {SPECS[name].help}{choices}", setting]
-    for item in () if single and not options.item else dataset.items:
-        own = item.settings
-        lines += ["", f"[item.{item.name if re.fullmatch(r'[A-Za-z0-9_-]+', item.name) else _toml(item.name)}]"]
-        lines += [f"name = {_toml(own.get('name', ''))}  # as the report should print it"]
-        lines += [f"group = {_toml(own.get('group', ''))}  # a heading in the table of items"]
-        lines += _scale_lines(item, given | dict(own))
-        lines += [f"{name} = {_toml(own[name])}" for name in ("weights", "missing", "primary") if name in own]
+        own = list(_scale_lines(only_item, given)) if group == "Scale" and only_item else []
+        own += _group_lines(group, values, skip=("scale", "levels") if items else ())
+        lines += ["", f"# --- {group} ---", *own] if own else []
+    asked_about = [name for question in questions for name in question.items]
+    for name in () if only_item else items or dict.fromkeys([*options.item, *asked_about]):
+        settings = items[name].settings if items else options.item.get(name, {})
+        lines += ["", *_item_lines(name, items.get(name), given, settings)]
+        lines += [line for each in questions if name in each.items for line in _question_lines(each)]
     return "\n".join(lines) + "\n"
+
+
+def _setting(name: str, value: Any) -> str:
+    try:
+        return phrasing.study_file(name, value)
+    except TypeError:
+        raise InputError("study_with_matrix", option="weights") from None
+
+
+def _group_lines(group: str, values: Mapping[str, Any], skip: Sequence[str]) -> Iterator[str]:
+    for name in in_groups(group):
+        if name not in skip and (name in values or name in _OFFERED):
+            spec = SPECS[name]
+            yield f"# {spec.help}" + (f" One of: {', '.join(spec.choices)}." if spec.choices else "")
+            yield _setting(name, values[name]) if name in values else f"# {_setting(name, _OFFERED[name])}"
+
+
+def _scale_lines(item: Item, given: Mapping[str, Any]) -> Iterator[str]:
+    """A nominal scale's levels stay a comment: they are in no order, and an ordinal scale must not adopt them."""
+    if item.scale == "nominal" and "levels" not in given:
+        yield ("" if "scale" in given else "# ") + _setting("scale", "nominal")
+        yield f"# {_setting('levels', item.levels)}  # if they have an order, put them in it and remove the first #"
+    else:
+        yield _setting("scale", item.scale)
+        if levels := given.get("levels", item.levels):
+            yield _setting("levels", levels) + "  # lowest first" * (item.scale != "nominal")
+
+
+def _item_lines(name: str, item: Item | None, given: Mapping[str, Any], own: Mapping[str, Any]) -> Iterator[str]:
+    yield f"[item.{name if re.fullmatch(r'[A-Za-z0-9_-]+', name) else json.dumps(name, ensure_ascii=False)}]"
+    yield _setting("name", own.get("name", "")) + "  # as the report should print it"
+    yield _setting("group", own.get("group", "")) + "  # a heading in the table of items"
+    yield from _scale_lines(item, {**given, **own}) if item else ()
+    written = ("name", "group", *(("scale", "levels") if item else ()))
+    yield from (_setting(setting, own[setting]) for setting in PER_ITEM if setting in own and setting not in written)
+
+
+def _question_lines(question: Question) -> Iterator[str]:
+    """Each answer is a line that needs only its # removed."""
+    heading = "QUESTION" if question.default is None else "OPTIONAL"
+    yield from (f"# {line}" for line in textwrap.wrap(f"{heading}: {question.text}", 110))
+    if question.form == "one":
+        yield from (_answer(question.option, each, question.explained(each)) for each in question.choices)
+    elif question.choices:
+        advice = phrasing.sentences("questions")["remedies"]
+        if question.recommended not in (None, list(question.choices)):
+            yield _answer(question.option, question.recommended, advice["recommended"])
+        yield _answer(question.option, question.choices, advice[f"edit_{question.form}"])
+    for way in question.others:
+        yield _answer(way.option, way.value or ([] if SPECS[way.option].kind in LISTS else ""), question.way_label(way))
+
+
+def _answer(option: str, value: Any, meaning: str) -> str:
+    return f"# {_setting(option, value)}" + (f"  # {meaning}" if meaning else "")

@@ -14,12 +14,14 @@ from agreeport.api.reports import Written
 from agreeport.core import limits
 from agreeport.core.resources import shipped
 from agreeport.document.model import Paragraph
+from agreeport.messages import phrasing
 from agreeport.messages.errors import InputError
-from agreeport.reading.files import File
+from agreeport.sources.files import File
+from agreeport.study.answers import chosen
 from agreeport.study.options import DEFAULTS, SPECS, WEIGHTS
 from agreeport.version import VERSION
 from agreeport.web.form import plan_fields, plan_options
-from agreeport.web.view import Question, View
+from agreeport.web.view import Problem, View
 from agreeport.writers import html
 
 EXAMPLES = ("severity", "interactions", "diagnoses", "knee_flexion")
@@ -45,7 +47,14 @@ def create_app(port: int) -> Flask:
     size = limits.UPLOAD_BYTES
     app.config.update(MAX_CONTENT_LENGTH=size + 2**20, MAX_FORM_MEMORY_SIZE=size, MAX_FORM_PARTS=200_000)
     app.jinja_env.globals.update(
-        specs=SPECS, defaults=DEFAULTS, version=VERSION, upload_bytes=size, weights=WEIGHTS, blocks=_blocks
+        specs=SPECS,
+        defaults=DEFAULTS,
+        version=VERSION,
+        upload_bytes=size,
+        weights=WEIGHTS,
+        blocks=_blocks,
+        chosen=chosen,
+        setting=phrasing.page,
     )
     hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
 
@@ -62,7 +71,7 @@ def create_app(port: int) -> Flask:
 
     @app.errorhandler(InputError)
     def refused(error: InputError) -> Response:
-        return Response(str(error), 422, mimetype="text/plain")
+        return Response(error.worded(phrasing.page), 422, mimetype="text/plain")
 
     @app.errorhandler(HTTPException)
     def failed(error: HTTPException) -> Response:
@@ -118,7 +127,7 @@ def _download(format: str) -> Response:
     with _one_at_a_time:
         view = _view()
         if view.report is None:
-            raise InputError("There is no report yet. Answer the question on the page first.")
+            raise InputError("page_no_report")
         return _attachment(view.study() if format == "toml" else view.report.to_bytes(format), format)
 
 
@@ -144,9 +153,9 @@ def _plan_page() -> str:
     form = plan_fields(request.form)
     with _one_at_a_time:
         try:
-            plan, question = api.plan(**plan_options(form)), None
+            plan, problem = api.plan(**plan_options(form)), None
         except InputError as error:
-            plan, question = None, Question.of(error)
+            plan, problem = None, Problem.of(error)
         return render_template(
-            "plan_state.html" if request.form else "plan.html", form=form, plan=plan, question=question
+            "plan_state.html" if request.form else "plan.html", form=form, plan=plan, problem=problem
         )

@@ -1,18 +1,20 @@
 """From the page's fields to options. Only the fields named here count, and none of them is a path."""
 
+import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from werkzeug.datastructures import MultiDict
 
-from agreeport.core.text import fold
 from agreeport.messages.errors import InputError
-from agreeport.study.options import SPECS, WEIGHTS, in_groups
+from agreeport.study.answers import answered
+from agreeport.study.options import NO_CODES, SPECS, WEIGHTS, in_groups
 
 _FIELDS = {
-    *in_groups("Layout", "Analysis", "Wording"),
+    *in_groups("File", "Layout", "Analysis", "Wording"),
     *("figures", "appendix", "first_table", "paper", "font", "running_head", "tables"),
 } - {"weights"}
+_ANSWERABLE = {*in_groups("File", "Layout", "Scale"), "by", "cluster"}
 _PLAN_EXAMPLE = {"basis": "kappa", "kappa": ".70", "rates": ".3, .7", "icc": ".85", "n_raters": "2"}
 _PLAN_EXAMPLE |= {"goal": "width", "half_width": ".10", "cases": "100", "null": ".40", "power": ".80"}
 _PLAN_FIELDS = {
@@ -28,8 +30,30 @@ def item_field(setting: str, item: str) -> str:
     return f"item:{setting}:{item}"
 
 
-def report_options(form: MultiDict[str, str], stored: Mapping[str, Any]) -> dict[str, Any]:
-    """What the user has changed, over a study file's options. Untouched fields only show what was recognised."""
+class Answer(NamedTuple):
+    option: str
+    value: Any
+    items: list[str]
+
+
+def answers_in(form: MultiDict[str, str]) -> list[Answer]:
+    """The answers to questions, which the browser keeps and sends again with each change."""
+    try:
+        answers = [Answer(**json.loads(each)) for each in form.getlist("answers")]
+        is_sound = all(
+            each.option in _ANSWERABLE and all(isinstance(name, str) for name in each.items) for each in answers
+        )
+    except (ValueError, TypeError, RecursionError):
+        is_sound = False
+    if not is_sound:
+        raise InputError("page_bad_answer")
+    return answers
+
+
+def report_options(form: MultiDict[str, str], stored: Mapping[str, Any], answers: list[Answer]) -> dict[str, Any]:
+    """What the user has answered and changed, over a study file's options. Other fields show what was recognised."""
+    for answer in answers:
+        stored = answered(stored, *answer)
     options = dict(stored) | ({"layout": "table"} if form.get("typed") else {})
     items = options["item"] = {name: dict(own) for name, own in stored.get("item", {}).items()}
     touched = form.getlist("touched")
@@ -54,17 +78,15 @@ def _update_item(own: dict[str, Any], item: str, form: MultiDict[str, str], touc
 
     own |= {name: form.get(item_field(name, item)) for name in ("scale", "weights", "name", "group") if changed(name)}
     if changed("weights") and own["weights"] and own["weights"] not in WEIGHTS:
-        raise InputError(f"The page offers the weights {', '.join(WEIGHTS)}.", option="weights", item=item)
+        raise InputError("page_weights", option="weights", item=item, known=WEIGHTS)
     if own.get("scale") not in (None, "", "ordinal") and own.get("weights") in WEIGHTS:
         del own["weights"]
     missing = form.getlist(item_field("missing", item))
     listed = [level for level in form.getlist(item_field("levels", item)) if level not in missing]
-    if changed("missing") or changed("kept"):
-        own["missing"] = missing + ["blank"] * changed("kept")
+    if changed("missing"):
+        own["missing"] = missing + [NO_CODES] * (NO_CODES in own.get("missing", ()))
     if changed("levels") or ("levels" in own and changed("missing")):
         own["levels"] = listed
-    elif changed("kept") and any(fold(level) == "na" for level in listed) and not own.get("scale"):
-        own |= {"levels": listed, "scale": "nominal"}
 
 
 def plan_fields(form: Mapping[str, str]) -> dict[str, str]:

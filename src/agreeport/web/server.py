@@ -19,8 +19,7 @@ def bind(port: int) -> BaseWSGIServer:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise InputError(
-            f"Port {port} cannot be used ({os.strerror(error.errno or 0).lower()}). If agreeport is running already, "
-            f"open http://{LOOPBACK}:{port}. Otherwise add --port 0 to pick a free port."
+            "port_in_use", port=port, detail=os.strerror(error.errno or 0).lower(), address=f"http://{LOOPBACK}:{port}"
         ) from None
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
     with listener:

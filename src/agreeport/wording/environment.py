@@ -75,8 +75,7 @@ class _Cache(jinja2.FileSystemBytecodeCache):
 class Templates:
     def __init__(self, folder: str | None = None) -> None:
         if folder and not Path(folder).is_dir():
-            message = f"--templates: {folder} is not a folder. Make one with: agreeport templates DIR"
-            raise InputError(message, option="templates")
+            raise InputError("templates_folder", option="templates", folder=folder)
         self._folders = [*([Path(folder)] if folder else []), shipped("templates")]
         self._environment = SandboxedEnvironment(
             loader=jinja2.FileSystemLoader(self._folders, encoding="utf-8-sig"),
@@ -96,14 +95,14 @@ class Templates:
         except InputError:
             raise
         except jinja2.TemplateSyntaxError as error:
-            fail(f"{error.filename}, line {error.lineno}", f"{error.message}".rstrip(".") + ".")
+            fail(f"{error.filename}, line {error.lineno}", "template", detail=f"{error.message}".rstrip("."))
         except Exception as error:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
             own = [frame for frame in frames if not Path(frame.filename).is_relative_to(self._folders[-1])]
             place = f"{frame.filename}, line {frame.lineno}" if (frame := next(reversed(own or frames), None)) else name
             if isinstance(error, jinja2.TemplateNotFound):
-                fail(place, f"there is no template {error.name}.")
-            fail(place, "save the template as UTF-8." if isinstance(error, UnicodeError) else f"{error}.")
+                fail(place, "no_template", name=error.name)
+            fail(place, "template_not_unicode" if isinstance(error, UnicodeError) else "template", detail=error)
 
     @cached_property
     def words(self) -> dict[str, Any]:
@@ -121,7 +120,7 @@ class Templates:
             try:
                 merged = _overlaid(merged, tomllib.loads(path.read_text("utf-8-sig")), path)
             except (tomllib.TOMLDecodeError, UnicodeError) as error:
-                fail(str(path), f"{error}.")
+                fail(str(path), "template", detail=error)
         return merged
 
 
@@ -132,7 +131,7 @@ def _overlaid(under: dict[str, Any], over: dict[str, Any], path: Path) -> dict[s
             value = (
                 _overlaid(under[key], value, path)
                 if isinstance(value, dict)
-                else fail(str(path), f"'{key}' must be a table.")
+                else fail(str(path), "not_a_toml_table", key=key)
             )
         merged[key] = value
     return merged

@@ -8,8 +8,8 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from agreeport.analysis.summary import Item
-from agreeport.messages.errors import InputError, suggestion
-from agreeport.study.options import Options, flag
+from agreeport.messages.errors import InputError
+from agreeport.study.options import Options
 from agreeport.wording.numbers import count
 
 _MINOR = frozenset("a an and as at but by for if in nor of off on or per so the to up via yet".split())  # noqa: SIM905
@@ -119,19 +119,15 @@ def _display_names(given: Sequence[str], names: Sequence[str], option: str) -> d
         shown = {}
         for name, _, display in (each.partition("=") for each in given):
             if name.strip().casefold() not in by_key:
-                raise InputError(
-                    f"{flag(option)}: there is no '{name.strip()}'. {suggestion(name, names)}", option=option
-                )
+                raise InputError("unknown_name", option=option, typed=name.strip(), known=names)
             shown[by_key[name.strip().casefold()]] = display.strip() or name
         return _distinct(shown, option)
     if given and len(given) != len(names):
-        raise InputError(
-            f"{flag(option)} needs {len(names)} names in order, or pairs such as {names[0]}=Name.", option=option
-        )
+        raise InputError("too_few_names", option=option, count=len(names), first=names[0])
     return _distinct(dict(zip(names, given, strict=False)), option)
 
 
 def _distinct(shown: dict[str, str], option: str) -> dict[str, str]:
     if len(set(shown.values())) < len(shown):
-        raise InputError(f"{flag(option)} gives the same name twice.", option=option)
+        raise InputError("same_name_twice", option=option)
     return shown

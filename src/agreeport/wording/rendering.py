@@ -15,7 +15,8 @@ from agreeport.analysis.working import working
 from agreeport.document.assembly import Draft
 from agreeport.document.blocks import printable
 from agreeport.document.model import Picture
-from agreeport.messages.errors import InputError, suggestion
+from agreeport.messages.errors import InputError
+from agreeport.messages.phrasing import Interface
 from agreeport.stats.distributions import two_sided_z
 from agreeport.study.options import Options
 from agreeport.wording import selection
@@ -66,7 +67,7 @@ class PlanRenderer(Renderer):
     def __init__(self, plan: SamplePlan, options: Options) -> None:
         super().__init__(options, ())
         if set(options.figure) - {"precision"}:
-            raise InputError("The one figure of a plan is --figure precision.", option="figure")
+            raise InputError("plan_figure", option="figure")
         self._context |= {"plan": plan, "figures": options.figures or bool(options.figure)}
 
     @cached_property
@@ -116,10 +117,11 @@ class SummaryRenderer(Renderer):
             critical_z=two_sided_z(self._summary.settings.confidence),
         )
 
-    def messages(self, audience: str) -> list[str]:
+    def messages(self, audience: str, interface: Interface) -> list[str]:
         """`audience` is report, plan or page."""
         by_scale = _grouped(self._summary.items, lambda item: (item.scale, item.levels))
-        text = self._templates.render("notices.txt.j2", self._context | {"by_scale": by_scale, "audience": audience})
+        more = {"by_scale": by_scale, "audience": audience, "option": lambda name, value=None: interface(name, value)}
+        text = self._templates.render("notices.txt.j2", self._context | more)
         return [shown for line in text.split("\n") if (shown := printable(line).strip())]
 
     def statistic_names(self) -> Iterator[str]:
@@ -135,15 +137,16 @@ class SummaryRenderer(Renderer):
         owners = [item for item in summary.items if f"{name}.".casefold().startswith(f"{item.name}.".casefold())]
         item = max(owners, key=lambda each: len(each.name), default=None)
         if item is None and len(summary.items) > 1:
-            advice = suggestion(name.partition(".")[0], [each.name for each in summary.items])
-            raise InputError(f"'{typed}' must start with an item, as in {summary.items[0].name}.primary. {advice}")
+            known = [each.name for each in summary.items]
+            raise InputError(
+                "statistic_needs_item", name=typed, first=known[0], typed=name.partition(".")[0], known=known
+            )
         name = name[len(item.name) + 1 :] if item else name
         item = item or summary.items[0]
         statistic, _, piece = (f"primary.{name}" if name in (*PIECES, "") else name).partition(".")
         if statistic not in (*item.estimates, "primary") or piece not in (*PIECES, ""):
             raise InputError(
-                f"There is no statistic '{typed}'. The statistics are primary, {', '.join(item.estimates)}; "
-                f"--statistics adds others. Each can be followed by .{', .'.join(PIECES)}."
+                "unknown_statistic", name=typed, known=list(item.estimates), pieces=[f".{each}" for each in PIECES]
             )
         return self._draft("statistic.html.j2", item=item, e=item.estimates.get(statistic, item.lead), piece=piece)
 

@@ -18,15 +18,6 @@ _MOST_LISTED = 60
 _MOST_IN_A_FOREST = 40
 _TESTS = ("direction", "stuart_maxwell", "bowker", "minimum", "groups")
 _WEIGHTING_ORDER = (None, "linear", "quadratic")
-_NEEDS = {
-    "heatmap": "one item with two raters and 2 to 20 categories",
-    "agreement-chart": "one item with two raters and 2 to 20 categories",
-    "bland-altman": "one item with two raters' measurements, which a summary keeps only if saved with --figures",
-    "forest": "many items, --by, or --statistics raters",
-    "precision": "the command plan",
-    "cross-tables": "several items, with two raters and 2 to 20 categories",
-    "working": "a coefficient that is defined",
-}
 
 
 def tabulable(item: Item) -> bool:
@@ -174,4 +165,4 @@ def appendices_for(items: Sequence[Item], options: Options) -> list[str]:
 def _require(wanted: Sequence[str], suitable: Sequence[str], option: str) -> None:
     for name in wanted:
         if name not in suitable:
-            raise InputError(f"--{option} {name} needs {_NEEDS[name]}.", option=option)
+            raise InputError(f"unfit_{name}", option=option)

@@ -135,7 +135,7 @@ def _block(block: Block, page: Page, attach: Attach | None) -> str:
     below = "".join(f"\\noindent {inline(note)}\\par\n" for note in block.notes)
     if isinstance(block, Figure):
         if attach is None:
-            raise InputError("LaTeX keeps figures in files of their own. Write the report with -o report.tex.")
+            raise InputError("latex_figures")
         name = attach("pdf", block.picture.draw("pdf"))
         image = f"\\noindent\\includegraphics[width={block.picture.width:.2f}in]{{{name}}}"
         return start + _unbroken(f"{above}{image}\\par\n{below}")

@@ -24,7 +24,7 @@ def write(document: Document, attach: Attach | None = None) -> bytes:
     try:
         import typst
     except ImportError:
-        raise InputError('PDF needs the extra "pdf". In the folder of agreeport, run: pip install ".[pdf]"') from None
+        raise InputError("needs_extra", what="PDF", extra="pdf") from None
     blocks = (_block(block, document.page) for block in document.blocks)
     pdf: bytes = typst.compile("\n\n".join([*_preamble(document), *blocks]).encode(), format="pdf")
     return pdf

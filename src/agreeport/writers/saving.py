@@ -11,11 +11,11 @@ from agreeport.messages.errors import InputError
 
 def check_target(path: Path, inputs: Iterable[str] = ()) -> None:
     if not path.parent.is_dir():
-        raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
+        raise InputError("no_folder", path=path, folder=path.parent)
     if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file.")
+        raise InputError("output_is_folder", path=path)
     if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
-        raise InputError(f"{path} is an input, and would be replaced. Choose another name.")
+        raise InputError("output_is_input", path=path)
 
 
 def save_all(files: Mapping[Path, bytes], inputs: Iterable[str] = ()) -> None:

@@ -1,10 +1,12 @@
 // Sends the files and the form with each change, and swaps in the HTML that comes back.
 
 const byId = (id) => document.getElementById(id);
+const firstQuestion = (page) => page.querySelector(".question:not(.optional)");
 const form = byId("form");
 const welcome = byId("result").innerHTML;
 let files = [];
 let touched = new Set(); // the server recognises everything that the user has not set
+let answers = []; // to the questions that the files raised
 let latest = 0;
 let timer, dragged;
 
@@ -17,6 +19,7 @@ async function send(address) {
   const body = new FormData(form);
   files.forEach((file) => body.append("files", file));
   touched.forEach((name) => body.append("touched", name));
+  answers.forEach((answer) => body.append("answers", JSON.stringify(answer)));
   form.querySelectorAll("[data-pair]").forEach((input) => {
     if (input.value.trim()) body.append(input.dataset.field, `${input.dataset.pair}=${input.value}`);
   });
@@ -34,13 +37,14 @@ async function update({ typing = false, fresh = false } = {}) {
     const html = await (await send(form.dataset.action)).text();
     if (turn !== latest) return;
     const page = new DOMParser().parseFromString(html, "text/html");
-    const hadQuestion = byId("question")?.textContent;
+    const hadQuestion = firstQuestion(document)?.textContent;
     const scrolled = byId("result").querySelector(".paper")?.scrollTop ?? 0;
     byId("result").replaceChildren(...page.getElementById("result").childNodes);
     byId("result").querySelector(".paper")?.scrollTo(0, fresh ? 0 : scrolled);
-    if (!typing || hadQuestion || page.getElementById("question")) swapControls(page.getElementById("controls"));
-    if (byId("question") && byId("question").textContent !== hadQuestion) byId("question").scrollIntoView({ block: "center" });
-    tell(byId("question") ? "" : "Updated.");
+    if (!typing || hadQuestion || firstQuestion(page)) swapControls(page.getElementById("controls"));
+    const question = firstQuestion(document);
+    if (question && question.textContent !== hadQuestion) question.scrollIntoView({ block: "center" });
+    tell(question ? "" : "Updated.");
   } catch (error) {
     if (turn !== latest) return;
     byId("result").replaceChildren(); // a stale report must not pass for the current one
@@ -56,7 +60,7 @@ function swapControls(controls) {
   byId("controls").replaceWith(controls);
   open.forEach((each) => byId(each)?.setAttribute("open", ""));
   if (!inside) return;
-  const focused = byId(id) ?? byId(id.replace(/-(confirm|keep)$/, "-scale"));
+  const focused = byId(id) ?? byId(id.replace(/-confirm$/, "-scale"));
   focused?.focus({ preventScroll: true });
   if (selectionStart != null && focused?.type === "text") focused.setSelectionRange(selectionStart, selectionEnd);
 }
@@ -67,6 +71,7 @@ function load(chosen, typed = false) {
   }
   files = chosen;
   touched = new Set();
+  answers = [];
   form.elements.typed.value = typed ? "table" : "";
   latest++;
   byId("controls").replaceChildren();
@@ -93,6 +98,25 @@ async function addFiles(added) {
 
 function change(field) {
   touched.add(field);
+  update();
+}
+
+function enteredIn(group) {
+  const select = group.querySelector("select");
+  if (select) return select.value;
+  const pairs = [...group.querySelectorAll("[data-old]")].filter((input) => input.value.trim());
+  const ticked = [...group.querySelectorAll(":checked")].map((box) => box.value);
+  const rest = group.querySelector("[type=checkbox]:not(:checked)") ? JSON.parse(group.dataset.rest ?? "[]") : [];
+  return [...pairs.map((input) => `${input.dataset.old}=${input.value}`), ...ticked, ...rest];
+}
+
+function answer(button) {
+  const given = JSON.parse(button.dataset.answer);
+  given.value ??= enteredIn(button.closest("[data-inputs]"));
+  if (given.value.length === 0) return tell("Nothing is chosen yet.", true);
+  // An answer takes the place of what was set by hand.
+  [given.option, ...given.items.map((item) => `item:${given.option}:${item}`)].forEach((field) => touched.delete(field));
+  answers.push(given);
   update();
 }
 
@@ -139,14 +163,18 @@ form.addEventListener("submit", (event) => event.preventDefault());
 
 form.addEventListener("input", ({ target }) => {
   if (target.id === "picker") return addFiles(target.files);
-  if (target.dataset.unused) return;
+  if (target.dataset.unused || target.closest(".card")) return;
   clearTimeout(timer);
   latest++;
   if (target.id === "counts") {
     timer = setTimeout(() => load(target.value.trim() ? [new File([target.value], "counts.csv")] : [], true), 400);
     return;
   }
-  if ("resets" in target.dataset || target.name === "sheet") ["raters", "items", "case"].forEach((name) => touched.delete(name));
+  if ("resets" in target.dataset || target.name === "sheet") {
+    const stale = ["raters", "items", "case"];
+    stale.forEach((name) => touched.delete(name));
+    answers = answers.filter(({ option }) => !stale.includes(option));
+  }
   touched.add(target.name || target.dataset.field);
   const typing = target.type === "text";
   timer = setTimeout(() => update({ typing }), typing ? 40 : 0);
@@ -167,6 +195,8 @@ document.addEventListener("click", async ({ target }) => {
     else if ("copy" in dataset) await copy(target.previousElementSibling);
     else if (dataset.move) move(target);
     else if (dataset.touch) change(dataset.touch);
+    else if (dataset.takeBack) answers.splice(Number(dataset.takeBack), 1), await update();
+    else if (target.closest("[data-answer]")) answer(target.closest("[data-answer]"));
   } catch (error) {
     tell(error.message, true);
   }

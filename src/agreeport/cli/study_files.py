@@ -1,0 +1,64 @@
+"""Keeps a job's settings and answers: as a command to paste, or in a study file."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from agreeport.api.jobs import Job
+from agreeport.cli.terminal import say
+from agreeport.messages import phrasing
+from agreeport.messages.questions import Question
+from agreeport.study.options import SPECS, Options, names_a_file
+from agreeport.study.writing import study_text
+from agreeport.writers.saving import save_all
+
+
+def write_study_file(job: Job, target: Path, questions: Sequence[Question], nouns: Mapping[str, str]) -> None:
+    is_complete = all(question.default is not None for question in questions)
+    files = [_relative(file.name, target) for file in job.files]
+    text = study_text(
+        files, _with_relative_paths(job.options, target), job.reader.study if is_complete else None, questions, nouns
+    )
+    save_all({target: text.encode()}, job.inputs)
+
+
+def _relative(path: str | os.PathLike[str], target: Path) -> str:
+    try:
+        return Path(os.path.relpath(Path(path).expanduser().resolve(), target.resolve().parent)).as_posix()
+    except ValueError:  # on another drive
+        return Path(path).resolve().as_posix()
+
+
+def _with_relative_paths(options: Options, target: Path) -> Options:
+    def paths_in(settings: Mapping[str, Any]) -> dict[str, Any]:
+        named = [name for name in settings if settings[name] and name in SPECS and SPECS[name].kind == "path"]
+        named += ["weights"] * names_a_file(settings.get("weights"))
+        return {name: _relative(settings[name], target) for name in named}
+
+    items = {name: {**own, **paths_in(own)} for name, own in options.item.items()}
+    return replace(options, item=items, **paths_in(vars(options)))
+
+
+def offer_repeat(start: Sequence[str], typed: Mapping[str, Any], before: Job, after: Job, rest: Sequence[str]) -> None:
+    """`start` is the command and its files, `typed` its options, and `rest` what it wrote to."""
+    answers = {name: value for name, value in after.given.items() if before.given.get(name) != value}
+    if not answers:
+        return
+    say("")
+    if "item" not in answers:
+        options = [phrasing.command_line(name, value) for name, value in {**typed, **answers}.items()]
+        say("To do this again without the questions:")
+        say("  " + " ".join(["agreeport", *map(phrasing.shell_word, start), *options, *map(phrasing.shell_word, rest)]))
+        return
+    from agreeport.cli.conversation import agrees_to
+
+    names = (Path(f"study{f'-{number}' if number > 1 else ''}.toml") for number in count(1))
+    target = next(path for path in names if not path.exists())
+    if agrees_to(f"Keep these answers in {target}?"):
+        write_study_file(after, target, (), {})
+        say("To do this again without the questions:")
+        planning = [phrasing.command_line(name, value) for name, value in typed.items() if SPECS[name].group == "Plan"]
+        say("  " + " ".join(["agreeport", start[0], str(target), *planning, *map(phrasing.shell_word, rest)]))

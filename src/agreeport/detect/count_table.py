@@ -1,0 +1,221 @@
+"""A table of counts, with the first rater in its rows, as typed or pasted from a paper."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from agreeport.core import limits
+from agreeport.core.ratings import MISSING, Floats
+from agreeport.core.text import common_start, fold, identity
+from agreeport.detect.context import Context
+from agreeport.detect.headers import kind_of
+from agreeport.detect.inquiry import Evidence
+from agreeport.detect.misspellings import is_abbreviation_or_slip
+from agreeport.detect.rater_headers import tagged
+from agreeport.detect.vocabulary import CELLS
+from agreeport.load.counts import count_values, counts_at
+from agreeport.load.numbers import looks_numeric
+from agreeport.load.sheet import Sheet
+from agreeport.messages.errors import InputError
+from agreeport.messages.questions import Question, Way
+from agreeport.sources.columns import Column
+from agreeport.study.model import CountTable, Margin
+from agreeport.study.options import Names
+
+_TRIED_STUBS = 6
+
+
+def is_total(label: str, words: str = "totals") -> bool:
+    return fold(label).removeprefix("row ").removeprefix("column ").rstrip(":") in CELLS[words]
+
+
+def holds_counts(column: Column) -> bool:
+    """Mostly numbers; a stray word among them is refused when the counts are read."""
+    sample = [value.split()[0] for value in column.values[:50]]
+    return 2 * sum(looks_numeric(value) or value in "-–—" for value in sample) >= len(sample)
+
+
+def _shared_prefix(labels: Sequence[str]) -> str:
+    """The `Rater 2: ` of `Rater 2: mild` and `Rater 2: severe`, or the `B ` of `B yes` and `B no`."""
+    named = [label for label in labels if label and not is_total(label)]
+    found = re.match(r".*[ :_=](?=.)", common_start(named) + "x") if len(named) > 1 else None
+    rest = {label[found.end() :] for label in named} if found else set()
+    return found[0] if found and not any(map(looks_numeric, rest)) and "" not in rest else ""
+
+
+def _key(label: str) -> str:
+    return {"y": "yes", "n": "no"}.get(identity(label), identity(label))
+
+
+def _keys(labels: Sequence[str]) -> set[str]:
+    prefix = _shared_prefix(labels)
+    return {_key(label.removeprefix(prefix)) for label in labels if label and not is_total(label)}
+
+
+def _stub(sheet: Sheet) -> tuple[Column, set[str], set[str]]:
+    """The column whose values best match the other columns' headers; then those values and headers."""
+    counted = [column.name for column in sheet.columns if holds_counts(column) and column.name not in sheet.unnamed]
+    tried = [sheet.columns[0], *(column for column in sheet.columns[1:] if not holds_counts(column))][:_TRIED_STUBS]
+    found = [(each, _keys(each.values), _keys([name for name in counted if name != each.name])) for each in tried]
+    return max(found, key=lambda each: len(each[1] & each[2]))
+
+
+def is_count_table(sheet: Sheet) -> bool:
+    """Whether the rows and the columns have the same labels."""
+    width = len(sheet.columns)
+    if not sheet.has_header or width < 3 or len(sheet) > min(limits.CATEGORIES, 2 * width) + 2:
+        return False
+    _, rows, columns = _stub(sheet)
+    shared = rows & columns
+    if any(map(looks_numeric, shared)):
+        # Cases and raters may both be numbered, but then there are more cases.
+        return len(shared) > 1 and len(rows ^ columns) <= (1 if len(shared) > 2 else 0)
+    return len(shared) > 1 and 2 * len(shared) >= max(len(rows), len(columns))
+
+
+def evidence(context: Context) -> Evidence:
+    sheet = context.sheet
+    if is_count_table(sheet):
+        return Evidence.PROOF
+    counted = [column for column in sheet.columns if column.values]
+    if len(sheet) not in (len(counted), len(counted) - 1) or context.options.raters:
+        return Evidence.NONE
+    if kind_of(counted[0].name) == "identifier" or (sheet.origin != "array" and tagged(context.profiles)):
+        return Evidence.NONE
+    body = counted[-len(sheet) :]
+    has_stub_or_none = len(body) == len(counted) or not holds_counts(counted[0])
+    is_square = len(sheet) > 1 and has_stub_or_none and not any(np.isnan(count_values(each)).any() for each in body)
+    return Evidence.SHAPE if is_square else Evidence.NONE
+
+
+def find(context: Context) -> CountTable:
+    sheet, options = context.sheet, context.options
+    if options.raters and len(options.raters) != 2:
+        raise InputError("table_raters", option="raters")
+    stub = _stub_of(sheet)
+    places = [place for place, each in enumerate(sheet.columns) if each is not stub and _is_counted(each, stub)]
+    if len(places) < 2:
+        raise InputError("too_few_categories", option="layout", source=sheet.source)
+    limits.enforce(len(places), limits.CATEGORIES + 1, "too_many_levels")
+    counted_rows = np.flatnonzero(np.any([sheet.columns[place].codes != MISSING for place in places], axis=0))
+    grid = counts_at(sheet.take(counted_rows), places)
+    row_labels = [stub.cell(row) if stub else "" for row in counted_rows.tolist()]
+    is_named = [sheet.has_header and sheet.names[place] not in sheet.unnamed for place in places]
+    column_labels = [sheet.names[place] if named else "" for place, named in zip(places, is_named, strict=True)]
+    total_row, total_column = _totals(grid, row_labels, column_labels, len(options.levels))
+    rows = _margin(counted_rows.tolist(), row_labels, total_row)
+    columns = _margin(places, column_labels, total_column)
+    table = _labelled(context, rows, columns, stub)
+    _check_blanks(context, table)
+    _check_labels(context, table)
+    return table
+
+
+def _stub_of(sheet: Sheet) -> Column | None:
+    first = sheet.columns[0]
+    is_all_counts = all(map(holds_counts, sheet.columns))
+    if not sheet.has_header:
+        return None if is_all_counts else first
+    is_labelled = is_count_table(sheet) or not is_all_counts or len(sheet.columns) > len(sheet)
+    is_only_counts_and_totals = is_all_counts and is_total(sheet.names[-1]) and not is_count_table(sheet)
+    return _stub(sheet)[0] if is_labelled and not is_only_counts_and_totals else None
+
+
+def _is_counted(column: Column, stub: Column | None) -> bool:
+    return (holds_counts(column) and bool(column.values)) or (
+        stub is not None and _key(column.name) in _keys(stub.values)
+    )
+
+
+def _totals(grid: Floats, rows: list[str], columns: list[str], levels: int) -> tuple[int | None, int | None]:
+    """Which row and which column hold totals."""
+    in_rows, in_columns = _total_row(grid, rows, levels), _total_row(grid.T, columns, levels)
+    is_bare_square = len(rows) == len(columns) and not (any(rows) or any(columns))
+    return (None, None) if is_bare_square and None in (in_rows, in_columns) else (in_rows, in_columns)
+
+
+def _total_row(grid: Floats, labels: list[str], levels: int) -> int | None:
+    """One that says so; or else one that may be a total, and mostly adds up. One wrong sum does not hide it."""
+    for place, label in enumerate(labels):
+        is_unlabelled_end = not label and place == len(labels) - 1
+        may_be = len(labels) not in (2, levels) and (is_unlabelled_end or is_total(label, "perhaps_totals"))
+        if is_total(label) or (may_be and 2 * np.count_nonzero(grid.sum(0) == 2 * grid[place]) > grid.shape[1]):
+            return place
+    return None
+
+
+def _margin(places: Sequence[int], labels: Sequence[str], total: int | None) -> Margin:
+    kept = [index for index in range(len(places)) if index != total]
+    return Margin(
+        tuple(places[i] for i in kept), tuple(labels[i] for i in kept), None if total is None else places[total]
+    )
+
+
+def numbered_levels(count: int, levels: Names) -> Names:
+    if levels and len(levels) != count:
+        raise InputError("levels_for_counts", option="levels", given=len(levels), count=count)
+    return levels or tuple(str(level + 1) for level in range(count))
+
+
+def _labelled(context: Context, rows: Margin, columns: Margin, stub: Column | None) -> CountTable:
+    """A side with no labels takes the other's. Labels may also carry the raters' names."""
+    sheet, sides = context.sheet, [rows.labels, columns.labels]
+    if not all(map(any, sides)):
+        if len(rows.places) != len(columns.places):
+            raise InputError("table_not_square", rows=len(rows.places), columns=len(columns.places))
+        sides = [
+            max(sides, key=any) if any(map(any, sides)) else numbered_levels(len(rows.places), context.options.levels)
+        ] * 2
+    names = _names_at_corner(sheet, stub)
+    prefixes = list(map(_shared_prefix, sides))
+    if fold(prefixes[0]) != fold(prefixes[1]):
+        sides = [
+            tuple(label.removeprefix(prefix) for label in side) for side, prefix in zip(sides, prefixes, strict=True)
+        ]
+        names = [prefix.strip(" :_=") for prefix in prefixes]
+    if any(len(_keys(side)) < len(side) or not side for side in sides):
+        raise InputError("table_label_twice", source=sheet.source)
+    are_two_names = len(set(names)) == len(names) == 2 and all(names)
+    raters = context.options.raters or (tuple(names) if are_two_names else ("rater 1", "rater 2"))
+    return CountTable(raters, rows._replace(labels=sides[0]), columns._replace(labels=sides[1]))
+
+
+def _names_at_corner(sheet: Sheet, stub: Column | None) -> list[str]:
+    first = sheet.columns[0]
+    corner = stub.name if stub and stub.name not in sheet.unnamed else ""
+    if stub and not corner and first is not stub and first.values:
+        corner = first.values[0]  # SPSS names the first rater in a column before the stub
+    spanner = sheet.header.spanner
+    return [corner, spanner] if spanner else [name.strip() for name in re.split(r"[/\\]", corner)]
+
+
+def _check_blanks(context: Context, table: CountTable) -> None:
+    """A count that was left out shifts the rest of its row. Where totals are given, they show it."""
+    sheet = context.sheet
+    if context.options.blank == "absent" or table.rows.total is not None:
+        return
+    for row in table.rows.places:
+        places = [*table.columns.places] if table.columns.total is None else [table.columns.total]
+        if blank := next(
+            (sheet.columns[place] for place in places if sheet.columns[place].codes[row] == MISSING), None
+        ):
+            place = f"{sheet.place(row)}, column '{blank.name}'"
+            if context.options.blank:
+                raise InputError("blank_count", place=place)
+            context.inquiry.stop(Question("missing_count", "blank", ("absent",), {"place": place}))
+
+
+def _check_labels(context: Context, table: CountTable) -> None:
+    """A label only in the rows, and another only in the columns, may be one category spelled two ways."""
+    rows, columns = table.rows.labels, table.columns.labels
+    only_rows = [label for label in rows if _key(label) not in map(_key, columns)]
+    only_columns = [label for label in columns if _key(label) not in map(_key, rows)]
+    if not (only_rows and only_columns) or context.options.merge or context.options.levels:
+        return
+    pairs = [sorted(pair, key=len) for pair in zip(only_columns, only_rows, strict=False)]
+    choices = [f"{short}={full}" for short, full in pairs]
+    recommended = choices if all(is_abbreviation_or_slip(*pair) for pair in pairs) else None
+    facts = {"source": context.sheet.source, "rows": only_rows, "columns": only_columns, "values": only_columns}
+    ways = (Way("distinct", "merge", "none"), Way("typed_pairs", "merge"))
+    context.inquiry.stop(Question("table_labels", "merge", tuple(choices), facts, "some", (), recommended, others=ways))

@@ -1,0 +1,33 @@
+"""What separates the cells of a text file."""
+
+from collections import Counter
+from itertools import islice
+
+from agreeport.core import limits
+from agreeport.detect import thresholds
+from agreeport.sources.delimited import records
+from agreeport.sources.pasted import pasted_table
+
+_DELIMITERS = "\t;,|"
+
+
+def find_delimiter(text: str) -> str:
+    """The one that cuts the most rows into the same number of cells."""
+    lines = [line for line in islice(text.splitlines(), limits.HEAD_ROWS) if line.strip()]
+    evenness = {each: _even_rows(text, lines, each) for each in _DELIMITERS if each in text}
+    best = max(
+        evenness, key=lambda each: evenness[each] * (thresholds.COMMA_HANDICAP if each == "," else 1), default=","
+    )
+    if best != "," or " " not in text:
+        return best
+    if evenness.get(",", 0) < len(lines) and pasted_table(text):
+        return " "
+    is_spaced = _even_rows(text, lines, " ") >= thresholds.EVEN_ROWS_FOR_SPACES * len(lines) and " " in lines[0].strip()
+    return " " if is_spaced and 2 * evenness.get(",", 0) <= len(lines) else ","
+
+
+def _even_rows(text: str, lines: list[str], delimiter: str) -> int:
+    """A stray quotation mark swallows rows, and a cell may span lines, so rows are counted both ways."""
+    by_record = Counter(map(len, islice(records(text, delimiter), limits.HEAD_ROWS)))
+    by_line = Counter(len(next(records(line.strip(" "), delimiter), ())) for line in lines if '"' in text)
+    return max((rows for widths in (by_record, by_line) for width, rows in widths.items() if width > 1), default=0)

@@ -1,0 +1,78 @@
+"""Collects what detection asks and notes, so that the user gets every question at once."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import replace
+from enum import IntEnum
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar
+
+from agreeport.messages.errors import InputError
+from agreeport.messages.notices import Notice, notice
+from agreeport.messages.questions import Question
+
+T = TypeVar("T")
+
+
+class Evidence(IntEnum):
+    """What speaks for a reading, from the weakest to the strongest."""
+
+    NONE = 0
+    SHAPE = 1  # the cells would fit it
+    NAMES = 2  # headers or labels say so
+    PROOF = 3  # an option says so, or no other reading makes sense
+
+
+class Candidate(NamedTuple, Generic[T]):
+    value: T
+    evidence: Evidence
+
+
+def survivors(candidates: Iterable[Candidate[T]]) -> list[T]:
+    """Those with the strongest evidence. One is an answer, and several are a question."""
+    found = [each for each in candidates if each.evidence]
+    strongest = max((each.evidence for each in found), default=None)
+    return [each.value for each in found if each.evidence == strongest]
+
+
+class Inquiry:
+    def __init__(self) -> None:
+        self._questions: dict[Hashable, Question] = {}
+        self.notices: list[Notice] = []
+
+    @property
+    def open(self) -> list[Question]:
+        """The questions that stop a script."""
+        return [question for question in self._questions.values() if question.default is None]
+
+    @property
+    def optional(self) -> list[Question]:
+        """The questions that have a safe default."""
+        return [question for question in self._questions.values() if question.default is not None]
+
+    def note(self, code: str, **facts: Any) -> None:
+        if (found := notice(code, **facts)) not in self.notices:
+            self.notices.append(found)
+
+    def ask(self, question: Question) -> None:
+        """The same question about several items is asked once."""
+        key = (question.code, question.choices, tuple(question.facts.get("values", ())), question.default is None)
+        if earlier := self._questions.get(key):
+            recommended = earlier.recommended if earlier.recommended == question.recommended else None
+            items = tuple(dict.fromkeys((*earlier.items, *question.items)))
+            facts = dict.fromkeys(question.items, question.facts) | dict(earlier.facts_by_item)
+            question = replace(earlier, items=items, recommended=recommended, facts_by_item=facts)
+        self._questions[key] = question
+
+    def assume(self, question: Question) -> Any:
+        """Ask, and go on with the recommended answer to find the questions that would follow it."""
+        if question.recommended is None:
+            self.stop(question)
+        self.ask(question)
+        return question.recommended
+
+    def stop(self, question: Question) -> NoReturn:
+        """Ask what everything else depends on."""
+        self.ask(question)
+        raise self.error()
+
+    def error(self) -> InputError:
+        return InputError("questions", questions=self.open)

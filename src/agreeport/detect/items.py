@@ -1,0 +1,202 @@
+"""Each item's spelling, scale and levels: as told, as its values show beyond doubt, or asked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from agreeport.core.text import clean, fold, header_key, natural
+from agreeport.detect import blanks, levels, misspellings, scales, spellings, strays
+from agreeport.detect.inquiry import Inquiry
+from agreeport.detect.notation import find_notation
+from agreeport.detect.order import Order, find_order
+from agreeport.detect.tally import Tally
+from agreeport.detect.told import Told, parse_weights, told_of
+from agreeport.load.cells import RawItem
+from agreeport.load.weights import Matrix
+from agreeport.messages.errors import InputError
+from agreeport.messages.notices import Notice, notice
+from agreeport.messages.questions import Question, Way
+from agreeport.sources.grid import UNSAVED_FORMULA
+from agreeport.study.model import Item, Spelling
+from agreeport.study.options import NO_CODES, NO_MERGES, Options
+
+_GATES_TRIED = 3  # how far back an item may lie that this one follows up
+
+
+def find_items(arranged: Sequence[RawItem], options: Options, inquiry: Inquiry) -> tuple[Item, ...]:
+    settings = {header_key(name): own for name, own in options.item.items()}
+    names = [raw.name for raw in arranged]
+    for name in () if options.items else options.item:
+        if header_key(name) not in map(header_key, names):
+            raise InputError("unknown_item_settings", typed=name, known=names)
+    weights = parse_weights(options.weights)
+    readers = []
+    for place, raw in enumerate(arranged):
+        told = told_of(options.item.get(raw.name) or settings.get(header_key(raw.name), {}), options, weights)
+        readers.append(_ItemReader(raw, told, options.decimal, arranged[max(place - _GATES_TRIED, 0) : place], inquiry))
+    # Among many items, named weights are for those that have an order, as long as one has.
+    some_are_ordered = any(reader.has_order for reader in readers if reader.told.has_named_weights)
+    _note_unused_merges(readers, inquiry)
+    return tuple(reader.item(some_are_ordered) for reader in readers)
+
+
+def _note_unused_merges(readers: Sequence["_ItemReader"], inquiry: Inquiry) -> None:
+    given = {pair for reader in readers for pair in reader.told.merge} - {NO_MERGES}
+    if unused := sorted(pair for pair in given if not any(reader.uses_merge(pair) for reader in readers)):
+        inquiry.note("unused_merge", pairs=unused)
+
+
+class _ItemReader:
+    """Each step sets aside what it asks about, so that the next can ask its own question in the same round."""
+
+    def __init__(
+        self, raw: RawItem, told: Told, decimal: str | None, earlier: Sequence[RawItem], inquiry: Inquiry
+    ) -> None:
+        self.raw, self.told, self._inquiry = raw, told, inquiry
+        notation = find_notation(raw, decimal, inquiry)
+        codes = tuple(code for code in told.missing if code != NO_CODES)
+        self._written = Tally(raw, Spelling(notation, codes, tuple(told.merges()), told.scale == "nominal"))
+        self._refuse_unsaved_formulas()
+        tally = self._written.without(spellings.usual_missing(self._written, told))
+        tally = tally.merging(spellings.short_forms(tally, told))
+        self.tally = self._without_strays(self._without_slips(tally))
+        self.absent = self._absent(earlier)
+
+    def _ask(self, question: Question) -> None:
+        self._inquiry.ask(replace(question, items=(self.raw.name,)))
+
+    def uses_merge(self, pair: str) -> bool:
+        values = self._written.values
+        olds = {values.typed_key(old) for old, _ in self.told._replace(merge=(pair,)).merges()}
+        written = (text for column in self.raw.columns for text in column.values)
+        return pair in self.told.merge and any(not olds.isdisjoint(values.aliases(text)) for text in written)
+
+    def _refuse_unsaved_formulas(self) -> None:
+        if UNSAVED_FORMULA in self._written.texts:
+            raise InputError("unsaved_formula", place=self._written.values.place_of(UNSAVED_FORMULA))
+
+    def _without_slips(self, tally: Tally) -> Tally:
+        told = self.told
+        if told.scale == "nominal" and not told.levels:
+            tally = tally.merging(spellings.same_sets(tally.words))
+        if told.has_no_other_merges or (told.levels and not strays.outside_levels(tally, told)):
+            return tally
+        question = misspellings.date_question(tally)
+        if not (question or tally.has_many_numbers):
+            question = misspellings.misspelling_question(tally) or misspellings.no_shared_category_question(tally)
+        if question is None:
+            return tally
+        self._ask(question)
+        return tally.without(question.facts["values"])
+
+    def _without_strays(self, tally: Tally) -> Tally:
+        if found := strays.find_strays(tally, self.told):
+            self._ask(strays.stray_question(tally, found))
+        return tally.without(stray.text for stray in found)
+
+    def _absent(self, earlier: Sequence[RawItem]) -> str | None:
+        """The rating that a blank stands for."""
+        told, tally = self.told, self.tally
+        if not blanks.has_blanks(self.raw):
+            return None
+        listed = {fold(level): clean(level) for level in told.levels}
+        if NO_CODES in listed and NO_CODES not in tally.spellings:  # as in the levels x, blank
+            return listed[NO_CODES]
+        if told.blank == "absent":
+            return blanks.absent_among(told.levels) or blanks.absent_label(tally)
+        if told.blank is None and not told.has_no_other_codes and (question := blanks.blank_question(tally, earlier)):
+            self._ask(question)
+        return None
+
+    @property
+    def _labels(self) -> list[str]:
+        is_new = self.absent is not None and self.tally.values.typed_key(self.absent) not in self.tally.spellings
+        return [*([str(self.absent)] * is_new), *self.tally.labels]
+
+    @property
+    def _order(self) -> Order | None:
+        labels, values = self._labels, self.tally.values
+        numbers = {label: number for label in labels if (number := values.number(label)) is not None}
+        return find_order(labels, numbers, self.tally.declared)
+
+    @property
+    def has_order(self) -> bool:
+        if self.told.levels:
+            return len(self.told.levels) > 2
+        return not self.tally.has_many_numbers and len(self._labels) > 2 and self._order is not None
+
+    def item(self, others_take_weights: bool) -> Item:
+        told = self.told
+        if told.has_named_weights and others_take_weights and not self.has_order and "weights" not in told.settings:
+            told = told._replace(weights=None)
+        if told.has_named_weights and told.scale not in (None, "ordinal"):
+            raise InputError("weights_need_order", option="weights", item=self.raw.name, scale=told.scale)
+        stated = "ordinal" if told.has_named_weights else scales.told_kind(told)
+        kind, question = scales.Kind(stated) if stated else self._found_kind()
+        if question:
+            self._ask(question)
+        item = Item(self.raw.name, self.tally.spelling, kind, (), told.settings, absent=self.absent)
+        if question and question.default is None:
+            return item
+        if kind in ("interval", "ratio") and not told.levels and len(self.tally.numbers) >= len(self.tally.texts):
+            declared = self.tally.declared.scale == kind and not stated
+            found = notice("measurements", assumed=not stated, **({"declared": True} if declared else {}))
+            return replace(item, notices=(found, *self._missing_notices()))
+        return self._with_levels(replace(item, assumed=question is not None or self._is_bare(stated)), told, stated)
+
+    def _is_bare(self, stated: str | None) -> bool:
+        """Whether these are numbers that nobody has called codes."""
+        return not stated and not self.tally.texts and not self.tally.declared.scale
+
+    def _found_kind(self) -> scales.Kind:
+        if scales.is_numeric(self.tally) and not self.tally.declared.order:
+            return scales.kind_of_numbers(self.tally, self.absent is not None)
+        return scales.kind_of_labels(self.tally, self._labels, self._order)
+
+    def _with_levels(self, item: Item, told: Told, stated: str | None) -> Item:
+        order = self._listed(told) if told.levels else self._found_levels(item.scale, told)
+        if order is None:
+            return item
+        values = self.tally.values
+        notices = (
+            notice("scale", order=order.source, assumed=not stated),
+            *self._merge_notices(),
+            *self._missing_notices(),
+        )
+        weighting, numbers = levels.weighting_for(order.levels, told, values), levels.scores_of(order, values)
+        return replace(item, levels=order.levels, numbers=numbers, weighting=weighting, notices=notices)
+
+    def _listed(self, told: Told) -> Order | None:
+        tally = self.tally
+        if outside := strays.outside_levels(tally, told):
+            facts = {"place": tally.values.place_of(outside[0]), "value": outside[0], "rest": ", ".join(told.levels)}
+            self._ask(Question("outside_levels", "levels", (*told.levels, *outside), facts, "order"))
+            return None
+        is_new = self.absent is not None and fold(self.absent) not in map(fold, told.levels)
+        return levels.as_told(tally.values, told._replace(levels=(*([str(self.absent)] * is_new), *told.levels)))
+
+    def _found_levels(self, kind: str, told: Told) -> Order | None:
+        tally, labels, order, matrix = self.tally, self._labels, self._order, told.weights
+        if isinstance(matrix, Matrix) and matrix.labels and kind == "nominal":
+            for label in labels:
+                levels.place_in_weights(label, matrix, tally.values)
+            return Order(matrix.labels, "weights")
+        needs_order = len(labels) > 2 and (kind != "nominal" or isinstance(matrix, Matrix))
+        if order and kind != "nominal":
+            order = levels.with_unused_steps(order, tally) or (None if needs_order else order)
+        elif order or not needs_order:
+            order = levels.unordered(tally, labels, order)
+        if order is None:
+            way = Way("unordered", "scale", "nominal") if tally.words else Way("measured", "scale", "interval")
+            ways = () if told.weights else (way,)
+            self._ask(Question("levels", "levels", tuple(sorted(labels, key=natural)), form="order", others=ways))
+        return order and levels.with_every_label(order, tally, labels)
+
+    def _merge_notices(self) -> list[Notice]:
+        merged = [texts for texts in self.tally.spellings.values() if len(texts) > 1]
+        return [notice("merged", spellings=merged)] if merged else []
+
+    def _missing_notices(self) -> list[Notice]:
+        found = [notice("absent", label=self.absent)] if self.absent else []
+        if self.tally.spelling.missing or self.tally.declared.missing:
+            found += [notice("missing", codes=codes)] if (codes := self.tally.missing_in_use()) else []
+        return found

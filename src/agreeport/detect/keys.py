@@ -1,0 +1,165 @@
+"""Which columns identify a case."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import numpy as np
+
+from agreeport.core.ratings import Ints
+from agreeport.detect import thresholds
+from agreeport.detect.context import Context
+from agreeport.detect.headers import has_word
+from agreeport.detect.profiles import Profile, samples_of
+from agreeport.load.keys import combine, first_rows, tell_rows_apart
+from agreeport.messages.errors import InputError
+from agreeport.messages.questions import Question, Way
+from agreeport.study.model import Key
+from agreeport.study.options import Names
+
+_TRIED_COLUMNS = 30
+
+
+def codes_of(context: Context, names: Sequence[str]) -> tuple[Ints, int]:
+    return combine([context.as_key(name).names for name in names])
+
+
+def are_unique(context: Context, names: Sequence[str]) -> bool:
+    return tell_rows_apart([context.as_key(name) for name in names])
+
+
+def is_constant_within(codes: Ints, groups: tuple[Ints, int]) -> bool:
+    return bool((codes == codes[first_rows(*groups)][groups[0]]).all())
+
+
+def case_question(context: Context, offered: Sequence[Profile], *others: Way) -> Question:
+    samples = samples_of([each for each in offered if each.column.values])
+    if not samples:
+        raise InputError("no_key", option="case", source=context.sheet.source)
+    return Question(
+        "case", "case", tuple(samples), {"source": context.sheet.source}, "some", samples=samples, others=others
+    )
+
+
+def wide_key(context: Context, spare: Sequence[Profile]) -> Key:
+    """The identifiers, and any column such as `side` that it takes to tell the rows apart."""
+    names = context.case or _wide_identifiers(context, spare)
+    is_compound = len(names) > 1
+    if names and not tell_rows_apart([context.sheet[name] for name in names]):
+        completed = names if context.case else _completed(context, names, spare, context.axes)
+        if completed != names and not context.options.cluster:
+            context.inquiry.note("repeated_cases", column=names[0])
+        names, is_compound = completed, len(completed) > 1
+        own = [name for name in names if name not in context.axes]
+        if own and not context.options.cluster:
+            _ask_about_separators(context, own, [each for each in spare if each.name not in names], context.axes)
+    return Key(names, context.to_fill_down([*(names if is_compound else ()), *context.axes]))
+
+
+def _wide_identifiers(context: Context, spare: Sequence[Profile]) -> Names:
+    named = tuple(each.name for each in spare if each.kind == "identifier" and each.column.values)
+    if named and not tell_rows_apart([context.sheet[name] for name in named]):
+        # Rows with different titles or texts are different cases, whatever else they share.
+        texts = (each for each in spare if each.column.is_distinct and has_word(each.name, "content"))
+        return (*named, *(each.name for each in islice(texts, 1)))
+    if named:
+        return named
+    leading = [each for each in spare if each.is_first and each.kind in ("plain", "note", "index")]
+    unique = [each.name for each in leading if each.column.values and are_unique(context, [each.name, *context.axes])]
+    return tuple(unique[-1:])
+
+
+def _completed(context: Context, names: Names, spare: Sequence[Profile], given: Sequence[str]) -> Names:
+    """With as few columns of places as make the rows unique; unchanged if they cannot."""
+    if are_unique(context, [*given, *names]):
+        return names
+    places = [each.name for each in spare if each.kind == "place" and each.name not in names and each.column.values]
+    for added in (*([place] for place in places[:_TRIED_COLUMNS]), places):
+        if added and are_unique(context, [*given, *added, *names]):
+            return tuple(name for name in context.sheet.names if name in (*added, *names))
+    return names
+
+
+def could_identify(context: Context, profile: Profile, who: str) -> bool:
+    """Whether a column could name cases that several of these raters have rows for."""
+    column = context.as_key(profile.name)
+    if column.is_distinct or not column.values or profile.kind == "rater":
+        return False
+    is_named = profile.kind == "identifier"
+    if not is_named and (profile.has_fractions or len(column.values) < thresholds.FEWEST_IDENTIFIERS):
+        return False
+    pairs = codes_of(context, [profile.name, who])[1]
+    cases = len(column.names.labels)
+    if is_named or (profile.is_first and profile.kind in ("plain", "note")):
+        return pairs > cases
+    # A rating that raters happen to share would join only a few of them.
+    return pairs == len(column.codes) and (profile.is_never_ratings or pairs >= 2 * cases)
+
+
+def long_key(context: Context, spare: Sequence[Profile], given: Sequence[str]) -> Names | None:
+    """`given` are the columns in which one case's rows differ, the rater's first. None if nothing could be a key."""
+    tried = sorted(spare, key=lambda each: each.kind != "identifier")[:_TRIED_COLUMNS]
+    found = [each for each in tried if could_identify(context, each, given[0])]
+    named = [each for each in found if each.kind == "identifier"] or found
+    given = [*given, *context.axes]
+    if alone := [each for each in named if are_unique(context, [each.name, *given])]:
+        return (_only_key(context, alone, spare),)
+    named = named if named and named[0].kind == "identifier" else named[:1]
+    return _completed(context, tuple(each.name for each in named), spare, given) if named else None
+
+
+def _only_key(context: Context, candidates: list[Profile], spare: Sequence[Profile]) -> str:
+    """Two columns that name the same cases are one reading. A rater's own running number is another."""
+    best = min(candidates, key=lambda each: (each.is_never_ratings, len(each.column.values)))
+    cases = codes_of(context, [best.name])
+    if not all(is_constant_within(context.as_key(each.name).names.codes, cases) for each in candidates):
+        context.inquiry.stop(case_question(context, spare))
+    return best.name
+
+
+def _ask_about_separators(context: Context, key: Sequence[str], spare: Sequence[Profile], given: Sequence[str]) -> None:
+    if context.options.case:
+        return
+    if found := separators(context, [*given, *key], spare):
+        names = tuple(each.name for each in found)
+        ways = (Way("by", "by", None, names), Way("cluster", "cluster", key[0]))
+        offered = [each for each in context.profiles if each.name in (*key, *names)]
+        context.inquiry.stop(repeat_question(context, "case_repeats", "case", key, given, offered, ways))
+
+
+def separators(context: Context, names: Sequence[str], spare: Sequence[Profile]) -> list[Profile]:
+    """Where most rows repeat a case, the columns that would tell them apart."""
+    codes = codes_of(context, names)[0]
+    if context.options.keep or 2 * np.count_nonzero(np.bincount(codes)[codes] > 1) < len(codes):
+        return []
+    recurring = [each for each in spare if 1 < 2 * len(each.column.values) <= len(each.column.codes)]
+    recurring = [each for each in recurring if not each.has_fractions][:_TRIED_COLUMNS]
+    return [each for each in recurring if are_unique(context, [*names, each.name])]
+
+
+def repeat_question(
+    context: Context,
+    code: str,
+    option: str,
+    key: Sequence[str],
+    given: Sequence[str],
+    offered: Sequence[Profile],
+    ways: tuple[Way, ...],
+) -> Question:
+    """Shows the first pair of rows that have the same key."""
+    codes, size = codes_of(context, [*given, *key])
+    first = first_rows(codes, size)[codes]
+    second = int((first != np.arange(len(codes))).argmax())
+    case = ", ".join(f"{name} {context.as_key(name).cell(second)}" for name in (*key, *given))
+    places = {"first_place": context.sheet.place(int(first[second])), "second_place": context.sheet.place(second)}
+    samples = samples_of(offered)
+    keeping = (Way("keep_first", "keep", "first"), Way("keep_last", "keep", "last"))
+    facts = {"case": case, **places}
+    return Question(
+        code,
+        option,
+        tuple(samples),
+        facts,
+        "some" if option == "case" else "one",
+        samples=samples,
+        others=ways + keeping,
+    )

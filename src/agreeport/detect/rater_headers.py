@@ -1,0 +1,130 @@
+"""Headers that name a rater, alone or beside an item: rater1, smile_r1, Ann smile."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from agreeport.core.text import header_key, word_spans, words
+from agreeport.detect.profiles import Profile
+from agreeport.detect.vocabulary import HEADERS
+
+_EDGE = " _-.:,/|()[]"
+_RATER_NOUNS = HEADERS["rater"] | HEADERS["rater_abbreviations"]
+_OCCASIONS = HEADERS["occasion"] | {"t"}
+_NOT_RATERS = HEADERS["not_rater_stems"] | HEADERS["item"] | HEADERS["case"]
+
+
+class RaterColumn(NamedTuple):
+    """`item` is empty when the header is the rater's name alone."""
+
+    item: str
+    rater: str
+    profile: Profile
+
+
+def _cut(header: str, start: int, stop: int) -> tuple[str, str]:
+    """Take words `start` to `stop` out of a header. Gives the rest, then those words."""
+    spans = word_spans(header)
+    left, right = spans[start][0], spans[stop - 1][1]
+    rest = filter(None, (header[:left].strip(_EDGE), header[right:].strip(_EDGE)))
+    return "_".join(rest), header[left:right]
+
+
+def _places(count: int, length: int) -> list[int]:
+    """Where a run of this length can start among so many words: at the end first, then from the start."""
+    return [count - length, *range(count - length)] if count >= length else []
+
+
+def tag_in(header: str, occasions: bool = False) -> tuple[str, str] | None:
+    """The item and the rater in a header with the likes of rater_2, coder A or r1; with `occasions`, of time1."""
+    own = words(header)
+    for start in _places(len(own), 2):
+        noun, mark = own[start : start + 2]
+        is_marked = mark.isdigit() or (len(mark) == 1 and len(noun) > 2)
+        if is_marked and (noun in _OCCASIONS if occasions else noun in _RATER_NOUNS):
+            return _cut(header, start, start + 2)
+    return None
+
+
+def tagged(profiles: Sequence[Profile], occasions: bool = False) -> list[RaterColumn]:
+    """Empty unless some item has two raters."""
+    found = [RaterColumn(*tag, profile) for profile in profiles if (tag := tag_in(profile.name, occasions))]
+    return found if share_an_item(found) else []
+
+
+def share_an_item(matches: Sequence[RaterColumn]) -> bool:
+    pairs = {(header_key(match.item), header_key(match.rater)) for match in matches}
+    return len({item for item, _ in pairs}) < len(pairs)
+
+
+def match_rater(profile: Profile, rater: str) -> RaterColumn | None:
+    if header_key(profile.name) == header_key(rater):
+        return RaterColumn("", rater, profile)
+    own, name = words(profile.name), words(rater)
+    starts = (start for start in _places(len(own), len(name)) if name and own[start : start + len(name)] == name)
+    start = next(starts, None)
+    return None if start is None else RaterColumn(_cut(profile.name, start, start + len(name))[0], rater, profile)
+
+
+def series_stem(header: str) -> tuple[str, ...] | None:
+    """The words before a closing number or letter, as in J1, J2 or `time a`, `time b`."""
+    own = words(header)
+    return own[:-1] if own and (own[-1].isdigit() or len(own[-1]) == 1) else None
+
+
+def series_in(profiles: Sequence[Profile]) -> dict[tuple[str, ...], list[Profile]]:
+    found: dict[tuple[str, ...], list[Profile]] = {}
+    for profile in profiles:
+        if (stem := series_stem(profile.name)) is not None:
+            found.setdefault(stem, []).append(profile)
+    return {stem: series for stem, series in found.items() if len(series) > 1}
+
+
+def numbers_items_or_cases(stem: tuple[str, ...]) -> bool:
+    return len(stem) == 1 and stem[0] in _NOT_RATERS
+
+
+def crossed(profiles: Sequence[Profile]) -> list[RaterColumn]:
+    """Headers that cross two sets of names, as smile_ann, smile_bob, topic_ann and topic_bob do.
+
+    The second name is given as the rater, though either may be.
+    """
+    splits = [dict(_splits(profile.name)) for profile in profiles]
+    ways = dict.fromkeys(way for own in splits for way in own)
+    readings = (
+        _recurring([RaterColumn(*own[way], each) for each, own in zip(profiles, splits, strict=True) if way in own])
+        for way in sorted(ways)
+    )
+    return max(readings, key=len, default=[])
+
+
+def _splits(header: str) -> Iterator[tuple[int, tuple[str, str]]]:
+    """Each way to cut a header in two, numbered from the likeliest."""
+    for rank, separator in enumerate(("_", ".", " ", "-")):
+        for turn, (left, found, right) in enumerate((header.rpartition(separator), header.partition(separator))):
+            if found and left.strip(_EDGE) and right.strip(_EDGE):
+                yield 2 * rank + turn, (left.strip(_EDGE), right.strip(_EDGE))
+    if (count := len(words(header))) > 1:
+        yield 8, _cut(header, count - 1, count)
+        yield 9, _cut(header, 0, 1)[::-1]
+
+
+def _recurring(matches: list[RaterColumn]) -> list[RaterColumn]:
+    while True:
+        items = Counter(header_key(match.item) for match in matches)
+        raters = Counter(header_key(match.rater) for match in matches)
+        kept = [match for match in matches if items[header_key(match.item)] > 1 and raters[header_key(match.rater)] > 1]
+        if len(kept) == len(matches):
+            return kept
+        matches = kept
+
+
+def swapped(matches: Sequence[RaterColumn]) -> list[RaterColumn]:
+    return [RaterColumn(match.rater, match.item, match.profile) for match in matches]
+
+
+def style_of(name: str) -> str:
+    """JM, Ann and baseline are written in three styles. Raters in one study share theirs."""
+    letters = re.sub(r"[\W\d_]", "", name)
+    return "upper" if letters.isupper() else "capital" if letters[:1].isupper() else "lower"

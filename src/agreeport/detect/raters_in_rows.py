@@ -1,0 +1,79 @@
+"""A row for each rater, and a column for each case."""
+
+from agreeport.core.text import fold, words
+from agreeport.detect import thresholds
+from agreeport.detect.context import Context
+from agreeport.detect.inquiry import Evidence
+from agreeport.detect.profiles import Profile, is_repeated_header, samples_of
+from agreeport.detect.rater_column import find_raters, lists_raters, names_raters
+from agreeport.detect.rater_headers import numbers_items_or_cases, series_in
+from agreeport.detect.vocabulary import CELLS
+from agreeport.load.raters_in_rows import raters_of
+from agreeport.messages.errors import InputError
+from agreeport.messages.questions import Question
+from agreeport.study.model import RatersInRows
+from agreeport.study.options import Names
+
+
+def evidence(context: Context) -> Evidence:
+    sheet, first = context.sheet, context.profiles[0]
+    if first.column.is_distinct and 2 <= len(sheet) < len(sheet.columns) - 1:
+        if lists_raters(first, context.options.raters) or first.name == context.told("rater_column"):
+            return Evidence.PROOF
+        if names_raters(first):
+            return Evidence.NAMES
+    if context.options.rater_column or len(sheet) < 2:
+        return Evidence.NONE
+    is_sideways = len(sheet.columns) > max(thresholds.SIDEWAYS * len(sheet), thresholds.SHORT_SCALE)
+    has_one_row_each = first.column.is_distinct or first.kind == "note"
+    numbers_cases = has_one_row_each and any(map(numbers_items_or_cases, series_in(context.profiles)))
+    return Evidence.SHAPE if is_sideways or (numbers_cases and first.kind != "identifier") else Evidence.NONE
+
+
+def find(context: Context) -> RatersInRows:
+    who = context.told("rater_column") or _rater_column(context)
+    raters = find_raters(context, raters_of(context.sheet, who).names, context.options.raters)
+    return RatersInRows(who, raters, context.case or _cases(context, who))
+
+
+def _rater_column(context: Context) -> str | None:
+    distinct = [each for each in context.profiles if each.column.is_distinct]
+    named = [each for each in distinct if each.kind == "rater" or words(each.name)[-1:] in (("name",), ("id",))]
+    first = context.profiles[0]
+    holds_names = first in distinct and not first.is_never_ratings and not first.shares_scale_with_any(context.profiles)
+    is_row_label = first in distinct and first.kind == "index"
+    return named[0].name if named else first.name if holds_names or is_row_label else None
+
+
+def _cases(context: Context, who: str | None) -> Names:
+    free = context.besides(who)
+    numbered = {each.name for series in series_in(free).values() for each in series}
+    offered = [each for each in free if each.name in numbered or _could_be_case(each)]
+    if not offered:
+        raise InputError("no_case_columns", option="layout", source=context.sheet.source)
+    series = series_in(offered)
+    cases = next(iter(series.values())) if len(series) == 1 else offered
+    if 2 * len(cases) < len(offered):
+        cases = offered
+    is_doubtful = len(series) > 1 or any(is_repeated_header(each.name) for each in cases)
+    if is_doubtful or (not series and any(_stands_apart(each, cases) for each in cases)):
+        samples, facts = samples_of(offered), {"source": context.sheet.source}
+        context.inquiry.stop(Question("case_columns", "case", tuple(samples), facts, "some", samples=samples))
+    taken = {each.name for each in cases}
+    context.note_unused([each for each in free if each.name not in taken], "case")
+    return tuple(each.name for each in cases)
+
+
+def _could_be_case(profile: Profile) -> bool:
+    is_ruled_out = profile.kind in ("note", "covariate", "effort", "rater") or fold(profile.name) in CELLS["totals"]
+    return not is_ruled_out and (not profile.column.values or not profile.is_never_ratings)
+
+
+def _stands_apart(profile: Profile, cases: list[Profile]) -> bool:
+    """Whether it has several values, none of them within the other columns' range or among their labels."""
+    others = [each for each in cases[:50] if each is not profile]
+    numbers = [number for each in others for number in each.numbers]
+    if profile.numbers and numbers:
+        reach = max(numbers) - min(numbers)
+        return profile.numbers[-1] > max(numbers) + reach or profile.numbers[0] < min(numbers) - reach
+    return len(profile.labels) > 1 and bool(others) and not any(profile.labels & each.labels for each in others)

@@ -1,0 +1,145 @@
+"""The steps from files to a Study. Each is kept, so that the page can show how far reading got."""
+
+import os.path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from agreeport import load
+from agreeport.detect import layouts, rater_files, repeats
+from agreeport.detect.context import Context
+from agreeport.detect.inquiry import Inquiry
+from agreeport.detect.items import find_items
+from agreeport.detect.tables import Table, table_in_python, tables_in_files
+from agreeport.load.cells import RawItem
+from agreeport.load.filtering import filtered
+from agreeport.load.sheet import Sheet, with_empty_rows
+from agreeport.load.stacking import stacked
+from agreeport.messages.errors import InputError
+from agreeport.messages.notices import Notice, notice
+from agreeport.sources.files import files_in
+from agreeport.study.model import Design, Key, Layout, Long, RaterFiles, Study, Wide
+from agreeport.study.options import Options
+
+
+class Reader:
+    def __init__(self, data: Any, options: Options) -> None:
+        self._data, self.options, self.inquiry = data, options, Inquiry()
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        if files := files_in(self._data):
+            return tables_in_files(files, self.options, self.inquiry)
+        return [table_in_python(self._data, self.options, self.inquiry)]
+
+    @cached_property
+    def sheets(self) -> list[Sheet]:
+        sheets = [table.sheet for table in self.tables]
+        if not self.options.where:
+            return sheets
+        kept = filtered(sheets, self.options.where)
+        self.inquiry.note("where", rows=sum(map(len, sheets)) - sum(map(len, kept)))
+        return kept
+
+    @cached_property
+    def _laid_out(self) -> tuple[Sheet, Layout]:
+        options = self.options
+        if rater_files.are_raters(self.sheets, options):
+            takes = (*layouts.LONG_OPTIONS, "pair_by_row")
+            layouts.check_options(RaterFiles.name, takes, self.sheets[0].source, options, self.inquiry)
+            return rater_files.find(self.sheets, options, self.inquiry)
+        sheet = stacked(self.sheets)
+        layout = layouts.find_layout(Context(sheet, options, self.inquiry))
+        if isinstance(layout, Wide | Long) and sheet.files and options.same_cases == "no" and not options.by:
+            layout = replace(layout, key=layout.key._replace(per_file=True))
+        if isinstance(layout, Wide) and not layout.key.columns and self._has_absent_blanks:
+            sheet = with_empty_rows(sheet)
+        return sheet, layout
+
+    @property
+    def _has_absent_blanks(self) -> bool:
+        return "absent" in (self.options.blank, *(own.get("blank") for own in self.options.item.values()))
+
+    @property
+    def layout(self) -> Layout:
+        return self._laid_out[1]
+
+    @property
+    def key(self) -> Key:
+        layout = self.layout.rows if isinstance(self.layout, RaterFiles) else self.layout
+        return layout.key if isinstance(layout, Wide | Long) else Key()
+
+    @cached_property
+    def design(self) -> Design:
+        sheet, options = self._laid_out[0], self.options
+        by, cluster = (
+            sheet.column(name, each).name if (name := getattr(options, each)) else None for each in ("by", "cluster")
+        )
+        if options.same_cases and not by and not sheet.files:
+            self.inquiry.note("ignored_option", name="same_cases")
+        return Design(by, cluster, None if options.same_cases is None else options.same_cases == "yes")
+
+    @cached_property
+    def arranged(self) -> list[RawItem]:
+        options = self.options
+        items = load.arrange(self._laid_out[0], self.layout, self.design, options.keep)
+        if isinstance(self.layout, Wide | Long):
+            _refuse_unused_files(self.sheets, items)
+        if options.same_cases is None and (question := repeats.same_cases_question(items[0])):
+            self.inquiry.ask(question)
+        if options.keep is None and (clash := repeats.first_clash(items, options.missing)):
+            ask_files = options.same_cases is None and not options.by
+            are_batches = rater_files.are_batches_by_name(self.sheets)
+            repeats.ask_about_clash(clash, self.key.columns, ask_files, are_batches, self.inquiry)
+        return items
+
+    @cached_property
+    def study(self) -> Study:
+        """Raises InputError with every open question."""
+        with self._questions_first():
+            items = find_items(self.arranged, self.options, self.inquiry)
+        if self.inquiry.open:
+            raise self.inquiry.error()
+        return Study(tuple(table.source for table in self.tables), self.layout, self.design, items, self.options.keep)
+
+    @contextmanager
+    def _questions_first(self) -> Iterator[None]:
+        """A fault that shows while an answer is only assumed may not be there once it is given."""
+        try:
+            yield
+        except InputError:
+            if self.inquiry.open:
+                raise self.inquiry.error() from None
+            raise
+
+    def notices(self) -> tuple[Notice, ...]:
+        settings = self.layout.settings()
+        opening = notice(
+            "read",
+            sources=[source.name for source in self.study.sources],
+            rows=sum(map(len, self.sheets)),
+            layout=self.layout.name,
+            assumed=not self.options.layout,
+            case=list(settings.get("case", ())) if self.layout.name != "raters-in-rows" else [],
+            count=settings.get("count"),
+        )
+        recurs = self.design.same_cases and not self.design.cluster and self.arranged[0].keyed.cases.cluster
+        recurring = [notice("recurring_cases", column=self.design.by)] if recurs else []
+        found = (opening, *self.inquiry.notices, *repeats.unmatched(self.arranged[0]), *recurring)
+        return tuple(map(_without_folders, found))
+
+
+def _refuse_unused_files(sheets: list[Sheet], items: list[RawItem]) -> None:
+    rated = list(dict.fromkeys(column.name for item in items for column in item.columns))
+    for sheet in sheets if len(sheets) > 1 else ():
+        if not any(map(sheet.find, rated)):
+            raise InputError("file_unused", source=sheet.source, columns=rated)
+
+
+def _without_folders(found: Notice) -> Notice:
+    """A summary is shared, and the path to a file is nobody else's business."""
+    shortened = {"source": os.path.basename(found["source"])} if "source" in found else {}  # noqa: PTH119
+    shortened |= {"sources": list(map(os.path.basename, found["sources"]))} if "sources" in found else {}
+    return found | shortened

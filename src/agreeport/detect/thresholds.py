@@ -1,0 +1,70 @@
+"""Every number on which detection turns, with its reason. tests/detect/test_thresholds.py pins each from both sides."""
+
+# --- Dialect and header ---
+# Decimal commas and labels hold commas, so a comma must cut more rows evenly than a tab or a semicolon does.
+COMMA_HANDICAP = 0.8
+# Labels hold spaces too, so spaces separate cells only if they cut nearly every row evenly.
+EVEN_ROWS_FOR_SPACES = 0.8
+# A column still holds numbers when a few of its cells are words, such as missing codes or rows of a codebook.
+MOSTLY_NUMBERS = 0.7
+
+# --- Columns ---
+# In fewer rows, distinct or evenly spaced values are as likely ratings as identifiers.
+FEWEST_IDENTIFIERS = 5
+# Labels are short, and they recur. Free text has this many words on average, and this share of it is unique.
+FREE_TEXT_WORDS = 4
+FREE_TEXT_UNIQUE = 0.7
+# Two raters' numbers overlap by at least this share of their joint range. Age and a 5-point scale do not.
+SHARED_RANGE = 0.2
+# A key that leaves this share of its cells blank, and never repeats itself, means "as above" by a blank.
+BLANK_AS_ABOVE = 0.25
+
+# --- Layouts ---
+# On fewer cases, raters agree perfectly too often for that to mark a column as a covariate.
+MANY_CASES = 30
+# Studies have more cases than raters, so this many times more columns than rows suggests raters in rows.
+SIDEWAYS = 2
+# Counts per category compete for the same raters, so a row's sum varies this much less than its parts do.
+STEADY_SUM = 0.25
+# Fewer rows show a steady sum by accident.
+FEWEST_ROWS_FOR_SUM = 8
+# A column that goes with the others this much less than they go with each other may be no rater.
+ODD_COLUMN_GAP = 0.25
+# Files that go together this much less than their columns do may be batches, and not raters.
+BATCH_GAP = 0.2
+# In a small team, a name with this share of the usual number of rows may be a slip or a row of notes.
+STRAY_RATER_SHARE = 0.05
+# Past this many raters it is a crowd, where some always rate only a little.
+SMALL_TEAM = 12
+# Files with no key are lined up if a column that is the same in each tells this share of the rows apart.
+LINED_UP = 0.9
+
+# --- Values ---
+# A label that has no more than this share of the ratings is rare enough to be a slip or a missing code.
+RARE_SHARE = 0.12
+# Shorter words differ by one letter too easily: low and law.
+SHORTEST_MISSPELLING = 5
+# A code such as 99 is asked about when the gap before it is this share of the other ratings' range.
+SUSPECT_GAP = 0.1
+# From this share on, it is very likely a missing code.
+CLEAR_GAP = 0.5
+# Any measurement is asked about when it lies this many ranges away from the rest.
+WILD_GAP = 5
+# From this share of cases that every rater left blank, a blank may be a rating.
+SHARED_BLANKS = 0.1
+# One unbroken run of such cases is a stretch that nobody got to, unless it is this share of them all.
+SKIPPED_STRETCH = 0.3
+# An item is a follow-up, and its blanks were never asked, if this share of its ratings follow one answer to another.
+FOLLOW_UP = 0.95
+
+# --- Scales ---
+# Whole numbers within this many steps lose little by being taken as categories. A summed score would be ruined.
+SHORT_SCALE = 7
+# Bare arrays of whole numbers within this span are class labels, as scikit-learn takes them.
+CLASS_LABEL_SPAN = 20
+# More distinct numbers than this are seldom a codebook.
+MOST_CODES = 40
+# Fractions may be codes if there are at most this many distinct ones for each case.
+RECURRING_FRACTIONS = 0.85
+# An ordinal scale may have this many steps for each one in use, before its steps are asked for.
+STEPS_FOR_EACH_USED = 4

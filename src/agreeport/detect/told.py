@@ -1,0 +1,62 @@
+"""What the user said of one item: its own settings over the options for all."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from agreeport.core.ratings import Weighting
+from agreeport.detect.tables import weights_sheet
+from agreeport.load.weights import Matrix, matrix_in, named_weights
+from agreeport.sources.files import File
+from agreeport.study.options import NO_CODES, NO_MERGES, Names, Options, names_a_file
+
+Weights = Weighting | Matrix | None
+
+
+class Told(NamedTuple):
+    scale: str | None
+    levels: Names
+    missing: Names
+    blank: str | None
+    merge: Names
+    weights: Weights
+    settings: Mapping[str, Any]
+
+    @property
+    def is_measured(self) -> bool:
+        return self.scale in ("interval", "ratio")
+
+    @property
+    def has_named_weights(self) -> bool:
+        return isinstance(self.weights, Weighting) and self.weights.name != "none"
+
+    @property
+    def has_no_other_codes(self) -> bool:
+        return NO_CODES in self.missing
+
+    @property
+    def has_no_other_merges(self) -> bool:
+        return NO_MERGES in self.merge
+
+    def merges(self) -> Iterator[tuple[str, str]]:
+        """A label may itself hold an equals sign, as 2=Mostly does, so each one is tried, the last cut winning."""
+        for pair in self.merge:
+            for place in (place for place, mark in enumerate(pair) if mark == "=" and place):
+                yield pair[:place].strip(), pair[place + 1 :].strip()
+
+
+def told_of(own: Mapping[str, Any], options: Options, weights: Weights) -> Told:
+    if "weights" in own:
+        weights = parse_weights(own["weights"])
+    elif own.get("scale", "ordinal") != "ordinal" and isinstance(weights, Weighting):
+        weights = None
+    scale, levels, blank = (own.get(name, getattr(options, name)) for name in ("scale", "levels", "blank"))
+    missing, merge = ((*getattr(options, name), *own.get(name, ())) for name in ("missing", "merge"))
+    return Told(scale, levels, missing, blank, merge, weights, own)
+
+
+def parse_weights(value: Any) -> Weights:
+    if value is None:
+        return None
+    if names_a_file(value):
+        return matrix_in(weights_sheet(File.at(value)))
+    return named_weights(value) if isinstance(value, str | int | float) else matrix_in(weights_sheet(value))

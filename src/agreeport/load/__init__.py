@@ -1,0 +1,57 @@
+"""Does what a complete Study says: from sheets to each item's cells, and from those to coded ratings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from agreeport.core import limits
+from agreeport.core.progress import tracked
+from agreeport.core.ratings import MISSING, RaterCodes, Ratings
+from agreeport.load import category_counts, count_table, long, rater_files, raters_in_rows, wide
+from agreeport.load.cells import RawItem
+from agreeport.load.coding import code_item
+from agreeport.load.repeats import as_sets, rater_codes
+from agreeport.load.sheet import Sheet
+from agreeport.study import model
+
+_ARRANGERS: dict[type, Callable[[Sheet, Any, model.Design], list[RawItem]]] = {
+    model.Wide: wide.arrange,
+    model.Long: long.arrange,
+    model.RaterFiles: rater_files.arrange,
+    model.RatersInRows: raters_in_rows.arrange,
+    model.CountTable: count_table.arrange,
+    model.CategoryCounts: category_counts.arrange,
+}
+
+
+def arrange(sheet: Sheet, layout: model.Layout, design: model.Design, keep: str | None) -> list[RawItem]:
+    """Where each rater's cells for each item lie."""
+    items = _ARRANGERS[type(layout)](sheet, layout, design)
+    limits.enforce(max(len(item.cells) for item in items), limits.RATERS, "too_many_raters", option="layout")
+    return list(map(as_sets, items)) if keep == "all" else items
+
+
+def ratings_of(study: model.Study, arranged: Sequence[RawItem]) -> tuple[Ratings, ...]:
+    work = list(zip(study.items, arranged, strict=True))
+    return tuple(_ratings(item, raw, study.keep) for item, raw in tracked(work, "reading"))
+
+
+def _ratings(item: model.Item, raw: RawItem, keep: str | None) -> Ratings:
+    coded = code_item(item, raw)
+    by_rater, left_out = rater_codes(raw, coded.codes, keep, coded.absent)
+    by_rater = by_rater if raw.anonymous else _active(by_rater)
+    cases = replace(raw.keyed.cases, left_out={**raw.keyed.cases.left_out, **left_out})
+    has_header = raw.keyed.sheet.has_header
+    raters = tuple(rater if has_header else rater.replace("Column ", "rater ") for rater in by_rater)
+    codes = tuple(by_rater.values())
+    return Ratings(
+        item.name, coded.scale, raters, codes, cases, item.weighting, raw.anonymous, item.settings, item.notices
+    )
+
+
+def _active(by_rater: dict[str, RaterCodes]) -> dict[str, RaterCodes]:
+    """Each item may have been coded by its own raters."""
+    if len(by_rater) == 2:
+        return by_rater
+    active = {rater: given for rater, given in by_rater.items() if given.codes.max(initial=MISSING) != MISSING}
+    return active if len(active) > 1 else by_rater

@@ -1,0 +1,43 @@
+"""A row for each rating, with a column that says who rated."""
+
+import numpy as np
+
+from agreeport.core.ratings import MISSING
+from agreeport.core.text import identity
+from agreeport.load.cells import Cells, Keyed, RawItem, rows_by_label
+from agreeport.load.keys import filled_down, key_rows
+from agreeport.load.sheet import Sheet
+from agreeport.messages.errors import InputError
+from agreeport.study.model import Design, Long
+from agreeport.study.options import Names
+
+
+def arrange(sheet: Sheet, layout: Long, design: Design) -> list[RawItem]:
+    sheet = only_raters(filled_down(sheet, layout.key.filled_down), layout.rater_column, layout.raters)
+    if layout.item_column is None:
+        keyed, cells = _cells(sheet, layout, design)
+        return [RawItem(name, keyed, [keyed.sheet[name]], cells) for name in layout.items]
+    which = sheet[layout.item_column]
+    if (which.codes == MISSING).any():
+        raise InputError("blank_item", place=sheet.place_of(which, MISSING), condition=[f"{which.name}!="])
+    rows = {identity(name): own for name, own in rows_by_label(which.names).items()}
+    parts = {name: _cells(sheet.take(rows[identity(name)]), layout, design) for name in layout.items}
+    return [RawItem(name, keyed, [keyed.sheet[str(layout.rating_column)]], own) for name, (keyed, own) in parts.items()]
+
+
+def only_raters(sheet: Sheet, rater_column: str, raters: Names) -> Sheet:
+    """Rows that name no rater stay, to be counted as left out."""
+    found, wanted = sheet[rater_column].names, set(map(identity, raters))
+    is_wanted = np.array([*(identity(label) in wanted for label in found.labels), True])
+    return sheet if is_wanted.all() else sheet.take(is_wanted[found.codes])
+
+
+def _cells(sheet: Sheet, layout: Long, design: Design) -> tuple[Keyed, list[Cells]]:
+    required = {layout.rater_column: "no_rater"} | dict.fromkeys(layout.key.columns, "no_case")
+    keyed = key_rows(sheet, layout.key, design, required)
+    if keyed.of_row is None:
+        raise InputError("no_key_besides_design", option="case")
+    rows = {identity(rater): own for rater, own in rows_by_label(keyed.sheet[layout.rater_column].names).items()}
+    cells = [Cells(rater, 0, rows.get(identity(rater), keyed.of_row[:0])) for rater in layout.raters]
+    with_rows = [each for each in cells if identity(each.rater) in rows]
+    return keyed, with_rows if len(with_rows) > 1 else cells

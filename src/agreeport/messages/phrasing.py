@@ -1,0 +1,125 @@
+"""Turns a code and its fields into a sentence, with options named as the interface at hand has them.
+
+problems.toml and questions.toml hold the sentences. In them:
+
+    {name:q}  {names:qs}  {names:list}   a quoted value; quoted values; plain values
+    {option:option}                      the option that a field names
+    {--scale}  {--scale:ordinal}         an option, alone or with a value
+    {--missing:$codes}                   an option, with a field as its value
+    {nearest}  {suggestion}              what the field `typed` may have meant, among `known`
+"""
+
+import json
+import string
+import tomllib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+# Names an option. The second argument is its value, or None for the option alone.
+Interface = Callable[[str, Any], str]
+
+_LONGEST_VALUE = 60
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def command_line(name: str, value: Any) -> str:
+    """As it is typed in a shell. Double quotes mean the same in every shell, so they are used where they suffice."""
+    if value is None or value is True:
+        return flag(name)
+    text = ",".join(str(each).replace(",", "\\,") for each in value) if isinstance(value, list | tuple) else str(value)
+    return flag(name) + ("=" if text.startswith("-") else " ") + shell_word(text)
+
+
+def shell_word(text: str) -> str:
+    import shlex
+
+    is_inert = text.isprintable() and not set(text) & set('"$`\\!%')
+    return f'"{text}"' if is_inert and shlex.quote(text) != text else shlex.quote(text)
+
+
+def python(name: str, value: Any) -> str:
+    if value is None:
+        return f"`{name}`"
+    return f"{name}={value if isinstance(value, bool) else json.dumps(value, ensure_ascii=False)}"
+
+
+def page(name: str, value: Any) -> str:
+    label = name.replace("_", " ")
+    if value is None or value is True:
+        return f"“{label}”"
+    return f"“{label}: {listed(value) if isinstance(value, list | tuple) else value}”"
+
+
+def study_file(name: str, value: Any) -> str:
+    if value is None:
+        return name
+    return f"{name} = " + json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def shortened(value: object) -> str:
+    text = " ".join(str(value).split())
+    return text if len(text) <= _LONGEST_VALUE else text[: _LONGEST_VALUE - 3] + "..."
+
+
+def listed(values: Iterable[object], most: int = 12) -> str:
+    texts = [str(value) for value in values]
+    shown = ", ".join(texts[:most])
+    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+
+
+def quoted(values: Iterable[object], most: int = 8) -> str:
+    return listed((f"'{shortened(value)}'" for value in values), most)
+
+
+def _nearest(typed: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    by_key = {word.casefold(): word for word in known}
+    nearest = get_close_matches(typed.casefold()[:100], by_key, n=1)
+    return f"Did you mean '{by_key[nearest[0]]}'?" if nearest else ""
+
+
+class _Formatter(string.Formatter):
+    def __init__(self, facts: Mapping[str, Any], interface: Interface) -> None:
+        self._facts, self._interface = facts, interface
+
+    def get_field(self, field_name: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[Any, str]:
+        return field_name, field_name
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        name, facts = value, self._facts
+        if name.startswith("--"):
+            setting = facts[format_spec[1:]] if format_spec.startswith("$") else format_spec or None
+            return self._interface(name[2:].replace("-", "_"), setting)
+        if name == "nearest":
+            return _nearest(facts["typed"], facts["known"])
+        if name == "suggestion":
+            return _nearest(facts["typed"], facts["known"]) or f"Choose from {quoted(facts['known'], 30)}."
+        return self._styled(facts[name], format_spec)
+
+    def _styled(self, value: Any, style: str) -> str:
+        match style:
+            case "q":
+                return quoted([value])
+            case "qs":
+                return quoted(value)
+            case "list":
+                return listed(value, 40)
+            case "option":
+                return self._interface(value, None)
+        # A field may be a problem of its own, such as a slip inside a study file.
+        return str(value.worded(self._interface)) if hasattr(value, "worded") else format(value, style)
+
+
+@cache
+def sentences(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+
+
+def worded(sentence: str, facts: Mapping[str, Any], interface: Interface) -> str:
+    return _Formatter(facts, interface).format(sentence).replace(".  ", ". ").strip()

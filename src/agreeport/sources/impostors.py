@@ -1,0 +1,48 @@
+"""Files that are given as ratings but are something else. Each gets its true cause."""
+
+import re
+from pathlib import PurePath
+
+from agreeport.messages.errors import InputError
+from agreeport.sources.files import File
+
+_KINDS = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"GIF89a": "an image",
+    b"{\\rtf": "a text document (RTF)",
+    b"\x1f\x8b": "a compressed file, such as R's .rds",
+    b"SQLite format": "a database",
+}
+_HTML = re.compile(rb"\s*(<\?xml[^>]*>\s*)?(<!--|<(!doctype html|html|head|body|table|meta|style|div)\b|mime-version:)")
+_LOCK_FILE = re.compile(r"~\$(.+)|\.~lock\.(.+)#")
+_LONGEST_LOCK_FILE = 1024
+
+
+def refuse_impostor(file: File, start: bytes) -> None:
+    lock = _LOCK_FILE.fullmatch(PurePath(file.name).name)
+    if lock and file.size <= _LONGEST_LOCK_FILE:
+        raise InputError("lock_file", source=file.name, original=lock[1] or lock[2])
+    for mark, kind in _KINDS.items():
+        if start.startswith(mark):
+            raise InputError("other_kind", source=file.name, kind=kind)
+    markup = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").lower()
+    if _HTML.match(markup):
+        raise InputError("web_page", source=file.name)
+    if markup.startswith(b"<?xml"):
+        raise InputError("xml_file", source=file.name)
+
+
+def refuse_other_container(file: File, entries: list[str] | None) -> None:
+    """Word keeps its documents in the same two containers as Excel. `entries` lists a zip archive's files."""
+    if entries is None:
+        content = file.read()
+        if "EncryptedPackage".encode("utf-16-le") in content:
+            raise InputError("password", source=file.name)
+        if "WordDocument".encode("utf-16-le") in content and "Workbook".encode("utf-16-le") not in content:
+            raise InputError("word_file", source=file.name)
+    elif any(entry.startswith("word/") for entry in entries):
+        raise InputError("word_file", source=file.name)
+    elif not any(entry.replace("\\", "/").startswith("xl/") or entry == "content.xml" for entry in entries):
+        raise InputError("other_kind", source=file.name, kind="an archive of other files")
