@@ -103,8 +103,10 @@ def after_answering(data, pick, **options):
         offered += [(way.option, way.value) for way in question.others if way.value is not None]
         asked = (question.code, question.items, question.choices, question.facts.get("values"))
         assert asked not in answers, question
-        answers.append(asked)
-        options = answered(options, *offered[pick % len(offered)], question.items)
+        option, value = offered[pick % len(offered)]
+        answers += [asked] * (option == question.option)
+        options = answered(options, option, value, question.items)
+        pick += option != question.option
     return result, options
 
 

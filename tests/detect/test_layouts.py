@@ -299,6 +299,11 @@ def test_good_and_poor_raters_get_the_same_analysis(names, noise):
     assert found.lead.estimate == pytest.approx(fleiss_kappa(aggregate_raters(ratings)[0]))
 
 
+def test_a_covariate_is_not_reported_for_want_of_ratings():
+    frame = LONG.assign(site=LONG.patient % 2, severity=None)
+    assert (question(frame).option, question(frame).recommended) == ("items", None)
+
+
 def test_the_last_answer_counts_if_so_chosen_and_the_other_is_reported():
     rows = "id,coder,code\n1,A,cat\n1,B,dog\n2,A,dog\n2,B,dog\n1,A,dog\n3,A,cat\n3,B,cat\n"
     first, last = (item(write("r.csv", rows), keep=keep) for keep in ("first", "last"))

@@ -80,7 +80,7 @@ def _show(question: Question, others: Sequence[Way]) -> None:
     for number, (choice, label) in enumerate(zip(question.choices, labels, strict=True), 1):
         _line(number, f"{label:{width}}   {question.samples.get(choice, '')}")
     for number, way in enumerate(others, len(labels) + 1):
-        _line(number, ("or: " if question.form != "one" and labels else "") + question.way_label(way))
+        _line(number, ("or: " if question.form != "one" and len(labels) > 1 else "") + question.way_label(way))
 
 
 def _suggested(question: Question) -> str:

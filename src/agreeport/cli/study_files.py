@@ -18,6 +18,8 @@ from agreeport.writers.saving import save_all
 
 def write_study_file(job: Job, target: Path, questions: Sequence[Question], nouns: Mapping[str, str]) -> None:
     is_complete = all(question.default is not None for question in questions)
+    if any(question.items for question in questions) and len(job.reader.arranged) == 1:
+        questions = [replace(question, items=()) for question in questions]  # the only item needs no table of its own
     files = [_relative(file.name, target) for file in job.files]
     text = study_text(
         files, _with_relative_paths(job.options, target), job.reader.study if is_complete else None, questions, nouns

@@ -103,9 +103,11 @@ def find(context: Context) -> CountTable:
     row_labels = [stub.cell(row) if stub else "" for row in counted_rows.tolist()]
     is_named = [sheet.has_header and sheet.names[place] not in sheet.unnamed for place in places]
     column_labels = [sheet.names[place] if named else "" for place, named in zip(places, is_named, strict=True)]
-    total_row, total_column = _totals(grid, row_labels, column_labels, len(options.levels))
+    total_row, total_column = _totals(context, grid, row_labels, column_labels)
     rows = _margin(counted_rows.tolist(), row_labels, total_row)
     columns = _margin(places, column_labels, total_column)
+    if total_row is not None and not is_total(row_labels[total_row]):
+        context.inquiry.note("unlabelled_totals", source=sheet.source)
     table = _labelled(context, rows, columns, stub)
     _check_blanks(context, table)
     _check_labels(context, table)
@@ -128,19 +130,22 @@ def _is_counted(column: Column, stub: Column | None) -> bool:
     )
 
 
-def _totals(grid: Floats, rows: list[str], columns: list[str], levels: int) -> tuple[int | None, int | None]:
+def _totals(context: Context, grid: Floats, rows: list[str], columns: list[str]) -> tuple[int | None, int | None]:
     """Which row and which column hold totals."""
-    in_rows, in_columns = _total_row(grid, rows, levels), _total_row(grid.T, columns, levels)
+    levels = len(context.options.levels)
+    slips = 0 if context.sheet.origin == "array" else 1  # one mistyped count must not hide the totals
+    in_rows, in_columns = _total_row(grid, rows, levels, slips), _total_row(grid.T, columns, levels, slips)
     is_bare_square = len(rows) == len(columns) and not (any(rows) or any(columns))
     return (None, None) if is_bare_square and None in (in_rows, in_columns) else (in_rows, in_columns)
 
 
-def _total_row(grid: Floats, labels: list[str], levels: int) -> int | None:
-    """One that says so; or else one that may be a total, and mostly adds up. One wrong sum does not hide it."""
+def _total_row(grid: Floats, labels: list[str], levels: int, slips: int) -> int | None:
+    """One that says so; or else one that may be a total, and adds up but for so many `slips`."""
     for place, label in enumerate(labels):
         is_unlabelled_end = not label and place == len(labels) - 1
         may_be = len(labels) not in (2, levels) and (is_unlabelled_end or is_total(label, "perhaps_totals"))
-        if is_total(label) or (may_be and 2 * np.count_nonzero(grid.sum(0) == 2 * grid[place]) > grid.shape[1]):
+        adds_up = (grid.sum(0) == 2 * grid[place]) & (grid[place] > 0)
+        if is_total(label) or (may_be and np.count_nonzero(adds_up) >= max(len(adds_up) - slips, 2)):
             return place
     return None
 

@@ -101,7 +101,7 @@ def find_item_columns(context: Context, free: Sequence[Profile], who: str, key: 
     offered = _having(verdicts, "item", "doubt", "aside") or [each for each in free if each.column.values]
     if not offered:
         raise InputError("no_rating_column", option="items", source=context.sheet.source)
-    if not items and len(offered) == 1:
+    if not items and len(offered) == 1 and not (aside and judge.describes_case(aside[0])):
         items = offered
     elif not items and len(doubts) == 1 and not (aside and judge.describes_case(doubts[0])):
         items = doubts

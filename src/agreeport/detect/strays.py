@@ -104,7 +104,7 @@ def _of_the_other_kind(tally: Tally) -> Iterator[Stray]:
     ]
     is_measured = tally.has_many_numbers or tally.has_fractions or bool(tally.spelling.notation.unit)
     words = [text for text in texts if is_measured or not (text[0].isdigit() or text[0] in "<>≤≥")]
-    if 1 < len(tally.numbers) >= len(texts):
+    if len(tally.numbers) > max(len(texts), 1):
         # 1 and 2 alone make no scale that a much-used X could stand outside of.
         is_scale = len(tally.numbers) > 2 or 0 in tally.numbers
         for word in words:

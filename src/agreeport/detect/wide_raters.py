@@ -155,10 +155,10 @@ def _may_be_a_name(name: str) -> bool:
 
 
 def _items_keep_their_scale(matches: list[RaterColumn]) -> bool:
+    """Numbers count as one scale here, as a poor rater's may lie anywhere."""
     first: dict[str, Profile] = {}
-    return all(
-        first.setdefault(header_key(each.item), each.profile).could_share_scale(each.profile) for each in matches
-    )
+    pairs = ((first.setdefault(header_key(each.item), each.profile), each.profile) for each in matches)
+    return all((one.numbers and other.numbers) or one.could_share_scale(other) for one, other in pairs)
 
 
 def _rivals(usable: Sequence[Profile]) -> list[Profile]:

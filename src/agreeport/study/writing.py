@@ -52,7 +52,7 @@ def study_text(
     items = {item.name: item for item in study.items} if study else {}
     only_item = next(iter(items.values())) if len(items) == 1 and not options.item else None
     lines = [*_OPENING, f"format = {FORMAT}", _setting("files", files) + "  # relative to this file"]
-    for question in (each for each in questions if not each.items or only_item):
+    for question in (each for each in questions if not each.items):
         lines += ["", *_question_lines(question)]
     for group in REPORT_GROUPS:
         own = list(_scale_lines(only_item, given)) if group == "Scale" and only_item else []
