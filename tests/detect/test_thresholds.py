@@ -1,0 +1,258 @@
+"""Each number in thresholds.py, pinned by two inputs that are alike but lie just either side of it.
+
+The inputs are written in literal numbers, so that moving a threshold by 1, or a share by a tenth, fails a test.
+"""
+
+import numpy as np
+import pytest
+from support import write
+
+from agreeport import InputError
+from agreeport.api.jobs import Job
+from agreeport.detect import thresholds
+
+
+def outcome(job):
+    """The code of a refusal; or each question and how it is put; or else the scale of the report."""
+    try:
+        asked = job.questions()
+    except InputError as error:
+        return f"refused: {error.code}"
+    if asked:
+        return ", ".join(each.code + how_put(each) for each in asked)
+    return " and ".join(sorted({item.scale for item in job.reader.study.items})) + " report"
+
+
+def how_put(question):
+    return " with default" if question.default else " with advice" if question.recommended else ""
+
+
+def saved(header, rows, name="ratings.csv", between=","):
+    return write(name, "".join(between.join(map(str, row)) + "\n" for row in [header.split(between), *rows]))
+
+
+def wide(first, second=None, header="id,r1,r2", **options):
+    """Two raters, who agree unless the second's ratings are given."""
+    rows = [(case, *pair) for case, pair in enumerate(zip(first, second or first, strict=True), 1)]
+    return Job(saved(header, rows), options)
+
+
+def pets(cases, swapped=0):
+    """Cat and dog by turns, the other way round in the first few cases."""
+    return [("cat", "dog")[(case + (case < swapped)) % 2] for case in range(cases)]
+
+
+# --- Dialect and header ---
+
+
+def semicolons_in_20_lines(even):
+    """Every line has one comma. The uneven ones stop before the second rating."""
+    rows = [(f"p{case}, left", pet, pet)[: 3 if case < even else 2] for case, pet in enumerate(pets(19), 1)]
+    return Job(saved("patient, side;r1;r2", rows, between=";"), {})
+
+
+def spaces_in_20_lines(even):
+    rows = [(case, pet, pet)[: 3 if case < even else 2] for case, pet in enumerate(pets(19), 1)]
+    return Job(saved("id r1 r2", rows, "ratings.txt", between=" "), {})
+
+
+def numbers_in_20_cells(numbers):
+    """The raters are called 1 and 2, so only a word over numbers shows that the first row is a header."""
+    rows = [(101 + case if case < numbers else f"extra {case}", case % 2, case % 2) for case in range(20)]
+    return Job(saved("biopsy,1,2", rows), {"case": "biopsy"})
+
+
+# --- Columns ---
+
+
+def running_number(rows):
+    """Its header could be a third rater's name."""
+    return Job(saved("Kennung,Ann,Bob", [(case, pet, pet) for case, pet in enumerate(pets(rows), 1)]), {})
+
+
+def unique_texts(words):
+    return wide([f"{'long ' * (words - 2)}tale {case}" for case in range(20)], raters="r1,r2")
+
+
+def distinct_in_20_texts(distinct):
+    return wide([f"a very long tale {case % distinct}" for case in range(20)], raters="r1,r2")
+
+
+def overlap_in_range_of_100(overlap):
+    return wide([0, 20, 40, 60], [60 - overlap, 60, 80, 100], "id,Ann,Bob", scale="interval")
+
+
+def blank_keys_in_100_rows(blanks):
+    """Bob rates only the first few cases, each in the row below Ann's, and does not write the case again."""
+    rows = []
+    for case, pet in enumerate(pets(100 - blanks)):
+        rows += [(case, "Ann", pet), ("", "Bob", pet)][: 2 if case < blanks else 1]
+    return Job(saved("id,rater,pet", rows), {})
+
+
+# --- Layouts ---
+
+
+def column_of_perfect_agreement(cases):
+    ratings = {"Ann": pets(cases), "Bob": pets(cases, swapped=3)}
+    rows = [(case, rater, own[case], "xyz"[case % 3]) for rater, own in ratings.items() for case in range(cases)]
+    return Job(saved("id,rater,pet,kennel", rows), {})
+
+
+def array_of_5_rows(columns):
+    return Job(np.array([pets(columns, swapped=row) for row in range(5)]), {})
+
+
+def counts(rows, larger=0):
+    """Two raters chose between two categories, and two more joined in for the first few cases."""
+    cells = [(case + 1, 2 * (case % 2), 2 - 2 * (case % 2) + 2 * (case < larger)) for case in range(rows)]
+    return Job(saved("id,cat,dog", cells), {})
+
+
+def larger_sums_in_40_rows(larger):
+    """The sum has 0.24 of the variance of its parts with 8 of them, and 0.27 with 10."""
+    return counts(40, larger)
+
+
+def third_column_of_100_cases(differing):
+    """Each case in which it differs takes 0.02 from its kappa with the other two."""
+    rows = zip(range(100), pets(100), pets(100), pets(100, differing), strict=True)
+    return Job(saved("id,Ann,Bob,Carla", rows), {})
+
+
+def two_files_of_200_cases(differing):
+    """A file's two columns are the same. Each case in which the files differ takes 0.01 from their kappa."""
+    files = {"north.csv": pets(200), "south.csv": pets(200, differing)}
+    return Job([saved("id,Ann,Bob", zip(range(200), own, own, strict=True), name) for name, own in files.items()], {})
+
+
+def team(*sizes):
+    """A long table, with this many rows for each rater."""
+    rows = [(case, f"coder {who}", pet) for who, size in enumerate(sizes) for case, pet in enumerate(pets(size))]
+    return Job(saved("id,rater,pet", rows), {})
+
+
+def third_rater_beside_400_rows(rows):
+    return team(400, 400, rows)
+
+
+def team_with_a_stray(raters):
+    return team(*[40] * (raters - 1), 1)
+
+
+def distinct_in_20_notes(distinct):
+    """Two files with no key, but with the same note in each row."""
+    notes = [f"photo {case % distinct}" for case in range(20)]
+    files = {"ann.csv": pets(20), "bob.csv": pets(20, swapped=3)}
+    return Job([saved("pet,notes", zip(own, notes, strict=True), name) for name, own in files.items()], {})
+
+
+# --- Values ---
+
+
+def hedges_in_100_ratings(hedges):
+    return wide(["unsure"] * hedges + pets(50 - hedges), pets(50))
+
+
+def last_letter_doubled(letters):
+    """The slip has this many letters."""
+    word = {4: "cow", 5: "goat"}[letters]
+    return wide([*pets(10), word, word, word + word[-1]], [*pets(10), word, word, word])
+
+
+def measurements_and_999(highest):
+    """They start at 0, so the highest is also their range. It is never 666, which is a missing code too."""
+    return wide([*range(0, 600, 50), highest, 999], scale="interval")
+
+
+def measurements_from_10_to_20(outlier):
+    return wide([*range(10, 21), outlier], scale="interval")
+
+
+def scattered_blanks_in_200_cases(blanks):
+    return wide(["" if case % 3 == 1 and case < 3 * blanks else pet for case, pet in enumerate(pets(200))])
+
+
+def run_of_blanks_in_100_cases(blanks):
+    return wide(pets(100 - blanks) + [""] * blanks)
+
+
+def breeds_of_100_pets(dogs):
+    """The other breeds were given for cats. A further 100 cats have none."""
+    cells = zip(["dog"] * dogs + ["cat"] * (200 - dogs), ["mixed", "pure"] * 50 + [""] * 100, strict=True)
+    rows = [(case, pet, pet, breed, breed) for case, (pet, breed) in enumerate(cells)]
+    return Job(saved("id,pet_r1,pet_r2,breed_r1,breed_r2", rows), {})
+
+
+# --- Scales ---
+
+
+def whole_numbers_from_1(highest):
+    return wide([*range(1, highest + 1)] * 2)
+
+
+def arrays_from_0(highest):
+    return Job(np.array([(label, label) for label in range(highest + 1)]), {})
+
+
+def fractions(cases, distinct):
+    return wide([10.5 + case % distinct for case in range(cases)])
+
+
+def fractions_in_100_cases(distinct):
+    return fractions(100, distinct)
+
+
+def fractions_in_20_cases(distinct):
+    return fractions(20, distinct)
+
+
+def six_used_steps(steps):
+    return wide([1, 5, 10, 15, 20, steps] * 2, scale="ordinal")
+
+
+REPORT = "nominal report"
+# For each threshold: a builder, and the outcome that each of two values must give.
+PAIRS = {
+    "COMMA_HANDICAP": (semicolons_in_20_lines, {15: "refused: one_rater", 16: REPORT}),
+    "EVEN_ROWS_FOR_SPACES": (spaces_in_20_lines, {15: "refused: one_rater", 16: REPORT}),
+    "MOSTLY_NUMBERS": (numbers_in_20_cells, {13: "header_row", 14: REPORT}),
+    "FEWEST_IDENTIFIERS": (running_number, {4: "raters", 5: REPORT}),
+    "FREE_TEXT_WORDS": (unique_texts, {3: REPORT, 4: "scale_of_text"}),
+    "FREE_TEXT_UNIQUE": (distinct_in_20_texts, {14: REPORT, 15: "scale_of_text"}),
+    "SHARED_RANGE": (overlap_in_range_of_100, {19: "raters", 20: "interval report"}),
+    "BLANK_AS_ABOVE": (blank_keys_in_100_rows, {24: "refused: no_overlap", 25: REPORT}),
+    "MANY_CASES": (column_of_perfect_agreement, {29: "items", 30: "items with advice"}),
+    "SIDEWAYS": (array_of_5_rows, {10: REPORT, 11: "layout"}),
+    "STEADY_SUM": (larger_sums_in_40_rows, {8: "layout", 10: "scale_of_numbers with default"}),
+    "FEWEST_ROWS_FOR_SUM": (counts, {7: REPORT, 8: "layout"}),
+    "ODD_COLUMN_GAP": (third_column_of_100_cases, {12: REPORT, 13: "raters"}),
+    "BATCH_GAP": (two_files_of_200_cases, {19: REPORT, 21: "raters_or_files"}),
+    "STRAY_RATER_SHARE": (third_rater_beside_400_rows, {20: "rater_names", 21: REPORT}),
+    "SMALL_TEAM": (team_with_a_stray, {12: "rater_names", 13: REPORT}),
+    "LINED_UP": (distinct_in_20_notes, {17: "pair_by_row", 18: REPORT}),
+    "RARE_SHARE": (hedges_in_100_ratings, {12: "stray_one", 13: REPORT}),
+    "SHORTEST_MISSPELLING": (last_letter_doubled, {4: REPORT, 5: "misspelling with advice"}),
+    "SUSPECT_GAP": (measurements_and_999, {908: "stray_one", 909: "interval report"}),
+    "CLEAR_GAP": (measurements_and_999, {665: "stray_one with advice", 667: "stray_one"}),
+    "WILD_GAP": (measurements_from_10_to_20, {69: "interval report", 70: "stray_one"}),
+    "SHARED_BLANKS": (scattered_blanks_in_200_cases, {19: REPORT, 20: "blank"}),
+    "SKIPPED_STRETCH": (run_of_blanks_in_100_cases, {29: REPORT, 30: "blank"}),
+    "FOLLOW_UP": (breeds_of_100_pets, {94: "blank", 95: "blank with default"}),
+    "SHORT_SCALE": (whole_numbers_from_1, {7: "scale_of_numbers with default", 8: "scale_of_numbers"}),
+    "CLASS_LABEL_SPAN": (arrays_from_0, {20: REPORT, 21: "scale_of_numbers"}),
+    "MOST_CODES": (fractions_in_100_cases, {40: "scale_of_numbers", 41: "interval report"}),
+    "RECURRING_FRACTIONS": (fractions_in_20_cases, {17: "scale_of_numbers", 18: "interval report"}),
+    "STEPS_FOR_EACH_USED": (six_used_steps, {24: "ordinal report", 25: "levels"}),
+}
+
+
+@pytest.mark.parametrize(("name", "value"), [(name, value) for name, (_, sides) in PAIRS.items() for value in sides])
+def test_each_side_of_a_threshold(name, value):
+    build, sides = PAIRS[name]
+    assert outcome(build(value)) == sides[value]
+
+
+def test_every_threshold_has_two_sides_that_differ():
+    pinned = {name for name, (_, sides) in PAIRS.items() if len(sides) == len(set(sides.values())) == 2}
+    assert pinned == set(filter(str.isupper, vars(thresholds)))
