@@ -22,6 +22,12 @@ def labelled(*labels, separator=",", totals=None):
         (labelled("cat", "dog", "fox", totals=""), {}),
         (labelled("cat", "dog", "fox", totals="All"), {}),
         (labelled("cat", "dog", "fox", totals="Total") + "Note. Rows are the first rater.\n", {}),
+        (labelled("cat", "dog", "fox", totals="Samen"), {}),
+        (",cat,dog,fox,Patients\ncat,22,4,1,27\ndog,6,31,5,42\nfox,2,7,19,28\n", {}),
+        (
+            "| |cat|dog|fox|\n|---|---|---|---|\n|cat|22|4|1|\n|dog|6|31|5|\n|fox|2|7|19|\n",
+            {},
+        ),
         (labelled("poor", "average", "good"), {}),
         (labelled("none", "some", "all"), {}),
         (labelled("yes", "no", "N/A"), {"missing": "blank"}),
@@ -58,6 +64,17 @@ def test_a_label_spelled_two_ways_is_asked_about():
     assert item(file, merge="atyp.=atypical").table == COUNTS
 
 
+@pytest.mark.parametrize("extra", ["% agree\na,20,5,80\nb,3,22,88", "share\na,20,5,0.8\nb,3,22,0.88"])
+def test_a_last_column_with_no_row_of_its_own_is_asked_about(extra):
+    file = write("t.csv", f",a,b,{extra}\n")
+    assert (question(file).option, question(file).recommended) == ("items", None)
+    assert item(file, items="a,b").table == ((20, 5), (3, 22))
+
+
+def test_naming_the_categories_gets_past_a_mistyped_total():
+    assert item(write("t.csv", ",a,b,Total\na,5,1,6\nb,2,7,10\n"), items="a,b").table == ((5, 1), (2, 7))
+
+
 def test_a_missing_count_is_zero_only_if_totals_or_the_author_say_so():
     file = write("t.csv", ",a,b\na,5,1\nb,7\n")
     assert "row 3" in question(file).text
@@ -73,6 +90,7 @@ def test_a_missing_count_is_zero_only_if_totals_or_the_author_say_so():
         (",a,b\na,5,1\nb,2,7\nTotal,7,9\n", ["column 'b'", "make 8, and it says 9"]),
         ("22 4 1 27\n6 13 5 42\n2 7 19 28\n30 42 25 97\n", ["row 2", "do not add up"]),
         (",a,b\na,.5,.1\nb,.2,.2\n", ["'.5' is no count"]),
+        (",a,b\na,40%,10%\nb,6%,44%\n", ["'40%' is no count"]),
     ],
 )
 def test_counts_that_cannot_be_right_are_refused(text, phrases):

@@ -155,6 +155,8 @@ def test_a_repeated_row_counts_once():
             {},
             ["other.csv", "ignored"],
         ),
+        (lambda: write("s.csv", "id,Ann,id,Bob\n1,a,2,b\n2,b,1,a\n3,a,3,a\n"), {}, ["row 2", "side by side"]),
+        (lambda: NAMED.assign(Bob=NAMED.Bob.mask(NAMED.Bob == NAMED.Ann, "same")), {}, ["'same'", "independently"]),
         (lambda: WIDE, {"where": "rater_a=grave"}, ["No row", "'mild'"]),
     ],
 )
@@ -253,6 +255,40 @@ IN_DOUBT = {
         "raters",
         None,
         {"raters": "rater_a,rater_b"},
+    ),
+    "a rater whose name is a known header": (lambda: NAMED.assign(Day=SHUFFLED), "raters", None, {"raters": "Ann,Bob"}),
+    "an example above the cases": (
+        lambda: saved(pd.concat([WIDE[:1].assign(patient="EXAMPLE"), WIDE])),
+        "where",
+        None,
+        {"where": "patient!=example"},
+    ),
+    "files that were shuffled and numbered anew": (
+        lambda: [
+            saved(
+                WIDE.assign(text=WIDE.patient.map("clip {}".format), pain=WIDE[name])
+                .sample(frac=1, random_state=len(name) + seed)
+                .assign(id=range(120))[["id", "text", "pain"]],
+                f"{name}.csv",
+            )
+            for seed, name in enumerate(WIDE.columns[1:])
+        ],
+        "case",
+        None,
+        {"case": "text"},
+    ),
+    "responses to a form": (
+        lambda: (
+            WIDE.set_index("patient")
+            .T.add_prefix("How ill is patient ")
+            .add_suffix("?")
+            .assign(Timestamp="2026-05-01")
+            .iloc[:, ::-1]
+            .reset_index(drop=True)
+        ),
+        "layout",
+        None,
+        {"layout": "raters-in-rows"},
     ),
     "files with no key": (one_file_each, "pair_by_row", None, {"pair_by_row": True}),
     "batches by name": (lambda: batches("batch1", "batch2"), "raters", None, {"raters": "Ann,Bob", "same_cases": "no"}),

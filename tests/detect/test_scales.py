@@ -75,6 +75,7 @@ MEASURED = tuple(round(40 + 1.37 * step, 1) for step in range(45))
         ((0, 1), ["o"], False),
         (MEASURED, [888], True),
         (MEASURED, ["n.d."], True),
+        (MEASURED, [0], False),
         (("47 mm", "52 mm", "60 mm"), ["5.1 cm"], False),
         (("cat", "dog"), ["NULL"], True),
         (("PA", "Neutral"), ["NA"], False),
@@ -103,6 +104,8 @@ def test_a_doubtful_value_can_be_declared_a_rating_and_a_second_one_is_still_ask
         (tuple(LEVELS), "modrate", "moderate"),
         (("anger", "sadness", "joy"), "sadenss", "sadness"),
         (("on_task", "play"), "on-task", "on_task"),
+        (("oak", "elm"), "oka", "oak"),
+        (("oak", "elm"), "elm?", "elm"),
     ],
 )
 def test_a_misspelling_is_asked_about(labels, slip, right):
@@ -177,6 +180,16 @@ def test_the_decimal_mark_can_be_given(decimal, mean):
 def test_units_and_durations_are_measurements(written, mean):
     found = item(written, written)
     assert (found.scale, found.means) == ("interval", pytest.approx((mean, mean)))
+
+
+def test_percentages_beside_fractions_of_one_are_hundredths():
+    found = item(["51.7%", "7%", "100%"], ["0.517", "0.07", "1"], scale="interval")
+    assert (found.n_agree, found.means[0]) == (3, pytest.approx(0.529))
+
+
+def test_labels_that_seldom_repeat_are_not_taken_for_categories():
+    times = [f"{hour}:{minute} PM" for hour in range(1, 9) for minute in (15, 45)]
+    assert question(times, times[::-1]).code == "scale_of_text"
 
 
 class TestBlanks:

@@ -95,4 +95,4 @@ def _follows(item: RawItem, gate: RawItem) -> bool:
         count, times = np.count_nonzero(own.codes != MISSING), np.bincount(answers, minlength=1)
         filled, after_one_answer = filled + count, after_one_answer + times.max()
         by_chance += count * (other.codes == times.argmax()).mean()
-    return after_one_answer >= thresholds.FOLLOW_UP * filled > by_chance + thresholds.FEWEST_IDENTIFIERS
+    return after_one_answer >= thresholds.FOLLOW_UP * filled > by_chance + thresholds.FOLLOW_UP_MARGIN

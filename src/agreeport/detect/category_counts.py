@@ -3,6 +3,7 @@
 import numpy as np
 
 from agreeport.core import limits
+from agreeport.core.ratings import Floats
 from agreeport.core.text import fold
 from agreeport.detect import thresholds
 from agreeport.detect.context import Context
@@ -22,7 +23,7 @@ _MOST_BESIDE = 2  # columns at either end that a run of counts is tried without
 
 def evidence(context: Context) -> Evidence:
     sheet = context.sheet
-    if len(sheet) < thresholds.FEWEST_ROWS_FOR_SUM or sheet.origin == "array" or tagged(context.profiles):
+    if len(sheet) < 3 or sheet.origin == "array" or tagged(context.profiles):
         return Evidence.NONE
     return Evidence.SHAPE if _steady_run(_counted(context)) else Evidence.NONE
 
@@ -33,7 +34,7 @@ def _counted(context: Context) -> list[Profile]:
     leading = 0
     while leading < len(free) and _describes_case(free[leading]):
         leading += 1
-    return [each for each in free[leading:] if holds_counts(each.column) and not _is_sum(each)]
+    return _without_row_sum([each for each in free[leading:] if holds_counts(each.column) and not _is_sum(each)])
 
 
 def _describes_case(profile: Profile) -> bool:
@@ -47,12 +48,25 @@ def _is_sum(profile: Profile) -> bool:
     return is_total(profile.name) or (is_count_header(profile.name) and fold(profile.name) != "n")
 
 
+def _top_counts(profiles: list[Profile]) -> Floats:
+    tops = [each.column.take(slice(_JUDGED_ROWS)) for each in profiles]
+    return np.column_stack([np.append(count_values(top), 0)[top.codes] for top in tops])
+
+
+def _without_row_sum(profiles: list[Profile]) -> list[Profile]:
+    """A column that equals the sum of the others is their total, whatever it is called."""
+    if len(profiles) < 3:
+        return profiles
+    grid = _top_counts(profiles)
+    is_sum = (2 * grid == grid.sum(1, keepdims=True)).all(0) & (grid.min(0) > 1)
+    return [each for each, adds_up in zip(profiles, is_sum, strict=True) if not adds_up or is_sum.sum() > 1]
+
+
 def _steady_run(profiles: list[Profile]) -> list[Profile]:
     """The neighbouring columns whose sum varies least, if it hardly does. Ratings show that only by a rare accident."""
     if not 1 < len(profiles) <= limits.CATEGORIES or any(each.has_fractions for each in profiles):
         return []
-    tops = [each.column.take(slice(_JUDGED_ROWS)) for each in profiles]
-    grid = np.column_stack([np.append(count_values(top), 0)[top.codes] for top in tops])
+    grid = _top_counts(profiles)
     runs = {}
     for start in range(_MOST_BESIDE + 1):
         for stop in range(len(profiles), max(len(profiles) - _MOST_BESIDE - 1, start + 1), -1):
@@ -60,7 +74,8 @@ def _steady_run(profiles: list[Profile]) -> list[Profile]:
             if part.min() == 0 and np.median(part.sum(1)) > 1 and part.var(0).sum() > 0:
                 runs[start, stop] = part.sum(1).var() / part.var(0).sum()
     best = min(runs, key=runs.__getitem__, default=None)
-    return profiles[slice(*best)] if best and runs[best] <= thresholds.STEADY_SUM else []
+    most = thresholds.STEADY_SUM if len(grid) >= thresholds.FEWEST_ROWS_FOR_SUM else 0
+    return profiles[slice(*best)] if best and runs[best] <= most else []
 
 
 def find(context: Context) -> CategoryCounts:

@@ -23,6 +23,22 @@ def closing_lines(sheet: Sheet) -> tuple[int, ...]:
     return tuple(int(sheet.lines[row]) for row in takewhile(foot.is_closing, reversed(foot.rows)))
 
 
+def odd_row_question(sheet: Sheet) -> Question | None:
+    """The first or last row alone has a word where the others have a number, as an example or a mean would."""
+    first = sheet.columns[0]
+    if kind_of(first.name) != "identifier" or len(first.values) <= thresholds.FEWEST_IDENTIFIERS:
+        return None
+    for row in (0, len(sheet) - 1):
+        label, others = first.cell(row), first.values[1:_JUDGED_ROWS]
+        is_word = bool(label) and not any(map(str.isdigit, label))
+        if is_word and all(any(map(str.isdigit, other)) for other in others if other.strip() != label):
+            choices = (f"{first.name}!={label}", f"{first.name}=*")
+            return Question(
+                "odd_row", "where", choices, {"place": sheet.place(row), "column": first.name, "value": label}
+            )
+    return None
+
+
 def last_row_question(sheet: Sheet) -> Question | None:
     """The last row alone lacks an identifier, and holds a number seen nowhere above, as an SD would."""
     first, row = sheet.columns[0], len(sheet) - 1
@@ -64,7 +80,7 @@ class _Foot:
         is_among_numbers = 2 * sum(map(looks_numeric, sample)) > len(sample)
         parts = words(label)
         if not cells:
-            is_sentence = len(label.split()) > 2 and not any(len(other.split()) > 2 for other in sample[:1])
+            is_sentence = len(label.split()) >= thresholds.FOOTNOTE_WORDS > len(sample[0].split())
             return is_apart or is_sentence or not parts
         # One letter, as in M or N, could as well name a case or a rater.
         is_known = bool(parts) and parts[0] in _SUMMARY_WORDS and parts[-1].isalpha()

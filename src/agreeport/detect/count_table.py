@@ -14,7 +14,7 @@ from agreeport.detect.inquiry import Evidence
 from agreeport.detect.misspellings import is_abbreviation_or_slip
 from agreeport.detect.rater_headers import tagged
 from agreeport.detect.vocabulary import CELLS
-from agreeport.load.counts import count_values, counts_at
+from agreeport.load.counts import count_values
 from agreeport.load.numbers import looks_numeric
 from agreeport.load.sheet import Sheet
 from agreeport.messages.errors import InputError
@@ -94,24 +94,37 @@ def find(context: Context) -> CountTable:
     if options.raters and len(options.raters) != 2:
         raise InputError("table_raters", option="raters")
     stub = _stub_of(sheet)
-    places = [place for place, each in enumerate(sheet.columns) if each is not stub and _is_counted(each, stub)]
-    if len(places) < 2:
-        raise InputError("too_few_categories", option="layout", source=sheet.source)
-    limits.enforce(len(places), limits.CATEGORIES + 1, "too_many_levels")
-    counted_rows = np.flatnonzero(np.any([sheet.columns[place].codes != MISSING for place in places], axis=0))
-    grid = counts_at(sheet.take(counted_rows), places)
-    row_labels = [stub.cell(row) if stub else "" for row in counted_rows.tolist()]
-    is_named = [sheet.has_header and sheet.names[place] not in sheet.unnamed for place in places]
-    column_labels = [sheet.names[place] if named else "" for place, named in zip(places, is_named, strict=True)]
-    total_row, total_column = _totals(context, grid, row_labels, column_labels)
-    rows = _margin(counted_rows.tolist(), row_labels, total_row)
-    columns = _margin(places, column_labels, total_column)
-    if total_row is not None and not is_total(row_labels[total_row]):
+    rows, columns = _sides(context, stub)
+    grid = np.column_stack([_counts(sheet.columns[place])[list(rows.places)] for place in columns.places])
+    total_row, total_column = (None, None) if options.items else _totals(context, grid, rows.labels, columns.labels)
+    if total_row is not None and not is_total(rows.labels[total_row]):
         context.inquiry.note("unlabelled_totals", source=sheet.source)
-    table = _labelled(context, rows, columns, stub)
-    _check_blanks(context, table)
+    table = _labelled(context, _with_total(rows, total_row), _with_total(columns, total_column), stub)
     _check_labels(context, table)
+    _check_blanks(context, table)
     return table
+
+
+def _sides(context: Context, stub: Column | None) -> tuple[Margin, Margin]:
+    """The rows and the columns that hold counts, or those of them that `items` names."""
+    sheet = context.sheet
+    places = [place for place, each in enumerate(sheet.columns) if each is not stub and _is_counted(each, stub)]
+    limits.enforce(len(places), limits.CATEGORIES + 1, "too_many_levels")
+    columns = {place: "" if sheet.names[place] in sheet.unnamed else sheet.names[place] for place in places}
+    columns = columns if sheet.has_header else dict.fromkeys(places, "")
+    counted = np.flatnonzero(np.any([sheet.columns[place].codes != MISSING for place in places], axis=0))
+    rows = {row: stub.cell(row) if stub else "" for row in counted.tolist()}
+    if wanted := set(map(_key, context.options.items)):
+        rows, columns = (
+            {at: name for at, name in side.items() if _key(name) in wanted} or side for side in (rows, columns)
+        )
+    if len(columns) < 2:
+        raise InputError("too_few_categories", option="layout", source=sheet.source)
+    return Margin(tuple(rows), tuple(rows.values())), Margin(tuple(columns), tuple(columns.values()))
+
+
+def _counts(column: Column) -> Floats:
+    return np.append(count_values(column), 0)[column.codes]
 
 
 def _stub_of(sheet: Sheet) -> Column | None:
@@ -130,31 +143,39 @@ def _is_counted(column: Column, stub: Column | None) -> bool:
     )
 
 
-def _totals(context: Context, grid: Floats, rows: list[str], columns: list[str]) -> tuple[int | None, int | None]:
+def _totals(context: Context, grid: Floats, rows: Names, columns: Names) -> tuple[int | None, int | None]:
     """Which row and which column hold totals."""
     levels = len(context.options.levels)
     slips = 0 if context.sheet.origin == "array" else 1  # one mistyped count must not hide the totals
-    in_rows, in_columns = _total_row(grid, rows, levels, slips), _total_row(grid.T, columns, levels, slips)
-    is_bare_square = len(rows) == len(columns) and not (any(rows) or any(columns))
-    return (None, None) if is_bare_square and None in (in_rows, in_columns) else (in_rows, in_columns)
+    row, column = _total_row(grid, rows, levels, slips), _total_row(grid.T, columns, levels, slips)
+    # A category has a row and a column, and only one of them could add up by chance.
+    if row is not None and column is None and _could_be_category(rows[row], rows, columns):
+        row = None
+    if column is not None and row is None and _could_be_category(columns[column], columns, rows):
+        column = None
+    return row, column
 
 
-def _total_row(grid: Floats, labels: list[str], levels: int, slips: int) -> int | None:
-    """One that says so; or else one that may be a total, and adds up but for so many `slips`."""
+def _could_be_category(label: str, own_side: Names, other_side: Names) -> bool:
+    is_on_both = _key(label) in map(_key, other_side) if label else len(own_side) == len(other_side)
+    return is_on_both and not is_total(label)
+
+
+def _total_row(grid: Floats, labels: Names, levels: int, slips: int) -> int | None:
+    """One that says so; or else the last, or one such as All, if it adds up but for so many `slips`."""
     for place, label in enumerate(labels):
-        is_unlabelled_end = not label and place == len(labels) - 1
-        may_be = len(labels) not in (2, levels) and (is_unlabelled_end or is_total(label, "perhaps_totals"))
+        may_be = len(labels) not in (2, levels) and (place == len(labels) - 1 or is_total(label, "perhaps_totals"))
         adds_up = (grid.sum(0) == 2 * grid[place]) & (grid[place] > 0)
         if is_total(label) or (may_be and np.count_nonzero(adds_up) >= max(len(adds_up) - slips, 2)):
             return place
     return None
 
 
-def _margin(places: Sequence[int], labels: Sequence[str], total: int | None) -> Margin:
-    kept = [index for index in range(len(places)) if index != total]
-    return Margin(
-        tuple(places[i] for i in kept), tuple(labels[i] for i in kept), None if total is None else places[total]
-    )
+def _with_total(side: Margin, total: int | None) -> Margin:
+    if total is None:
+        return side
+    kept = [index for index in range(len(side.places)) if index != total]
+    return Margin(tuple(side.places[i] for i in kept), tuple(side.labels[i] for i in kept), side.places[total])
 
 
 def numbered_levels(count: int, levels: Names) -> Names:
@@ -216,11 +237,27 @@ def _check_labels(context: Context, table: CountTable) -> None:
     rows, columns = table.rows.labels, table.columns.labels
     only_rows = [label for label in rows if _key(label) not in map(_key, columns)]
     only_columns = [label for label in columns if _key(label) not in map(_key, rows)]
-    if not (only_rows and only_columns) or context.options.merge or context.options.levels:
+    if not (only_rows or only_columns) or context.options.items:
         return
-    pairs = [sorted(pair, key=len) for pair in zip(only_columns, only_rows, strict=False)]
+    is_named = {*map(_key, context.options.levels), *(_key(pair.partition("=")[0]) for pair in context.options.merge)}
+    if only_rows and only_columns and not (context.options.merge or context.options.levels):
+        context.inquiry.stop(_spelling_question(context, only_rows, only_columns))
+    # A category that one rater never used may lack its row or column, but percentages stand last.
+    extra = [side[-1] for side, only in ((rows, only_rows), (columns, only_columns)) if side[-1] in only]
+    if (
+        not (only_rows and only_columns)
+        and not is_named.issuperset(map(_key, extra))
+        and context.sheet.origin == "file"
+    ):
+        choices, facts = max(rows, columns, key=len), {"source": context.sheet.source, "extra": extra}
+        context.inquiry.stop(Question("table_categories", "items", choices, facts, "some"))
+
+
+def _spelling_question(context: Context, rows: list[str], columns: list[str]) -> Question:
+    pairs = list(zip(columns, rows, strict=False))
+    pairs = [(row, column) if is_abbreviation_or_slip(row, column) else (column, row) for column, row in pairs]
     choices = [f"{short}={full}" for short, full in pairs]
     recommended = choices if all(is_abbreviation_or_slip(*pair) for pair in pairs) else None
-    facts = {"source": context.sheet.source, "rows": only_rows, "columns": only_columns, "values": only_columns}
+    facts = {"source": context.sheet.source, "rows": rows, "columns": columns, "values": columns}
     ways = (Way("distinct", "merge", "none"), Way("typed_pairs", "merge"))
-    context.inquiry.stop(Question("table_labels", "merge", tuple(choices), facts, "some", (), recommended, others=ways))
+    return Question("table_labels", "merge", tuple(choices), facts, "some", (), recommended, others=ways)

@@ -15,9 +15,12 @@ def find_delimiter(text: str) -> str:
     """The one that cuts the most rows into the same number of cells."""
     lines = [line for line in islice(text.splitlines(), limits.HEAD_ROWS) if line.strip()]
     evenness = {each: _even_rows(text, lines, each) for each in _DELIMITERS if each in text}
-    best = max(
-        evenness, key=lambda each: evenness[each] * (thresholds.COMMA_HANDICAP if each == "," else 1), default=","
-    )
+
+    def merit(delimiter: str) -> tuple[bool, float]:
+        handicap = thresholds.COMMA_HANDICAP if delimiter == "," else 1
+        return evenness[delimiter] >= len(lines), handicap * evenness[delimiter]
+
+    best = max(evenness, key=merit, default=",")
     if best != "," or " " not in text:
         return best
     if evenness.get(",", 0) < len(lines) and pasted_table(text):

@@ -105,7 +105,7 @@ def _told(head: _Head, header_row: int, source: str) -> int:
 
 
 def _below_titles(head: _Head) -> int:
-    usual = sorted(head.filled)[len(head) * 3 // 4]
+    usual = sorted(head.filled)[int(len(head) * thresholds.USUAL_WIDTH_QUANTILE)]
     at = next(at for at, filled in enumerate(head.filled) if filled >= min(usual, 2))
     while head.filled[at] < usual and not _two_rows(head, at) and _has_heading_below(head, at):
         at += 1
@@ -127,7 +127,7 @@ def _has_twins(cells: Sequence[str]) -> bool:
 
 def _two_rows(head: _Head, at: int) -> list[str] | None:
     """Items over raters, where a merged cell has left its text in its first column only."""
-    if at + 1 >= len(head):
+    if at + 1 >= len(head) or _is_rule(head.row(at + 1)):
         return None
     upper, lower = head.row(at), head.row(at + 1)
     pairs = list(zip_longest(upper, lower, fillvalue=""))
@@ -165,12 +165,17 @@ def _describes_columns(head: _Head, at: int, names: list[str]) -> bool:
     if at >= len(head) - 1:
         return False
     cells = head.row(at)
-    if all(_UNITS.fullmatch(cell) for cell in cells if cell) and kind_of(names[0]) != "plain":
+    if _is_rule(cells) or (all(_UNITS.fullmatch(cell) for cell in cells if cell) and kind_of(names[0]) != "plain"):
         return True
     is_from_qualtrics = any(cell.startswith('{"ImportId"') or cell in ("Start Date", "Response ID") for cell in cells)
     likeness = head.likeness(at)
     is_unlike_rest = "data" not in likeness and "heading" in likeness and len(head) - at > thresholds.FEWEST_IDENTIFIERS
     return is_from_qualtrics or is_unlike_rest
+
+
+def _is_rule(cells: list[str]) -> bool:
+    """The line of dashes under a header in Markdown."""
+    return all(re.fullmatch(":?---+:?", cell) for cell in cells if cell)
 
 
 def _spanner(head: _Head, at: int) -> str:

@@ -80,6 +80,8 @@ class _ItemReader:
             tally = tally.merging(spellings.same_sets(tally.words))
         if told.has_no_other_merges or (told.levels and not strays.outside_levels(tally, told)):
             return tally
+        if not told.has_no_other_codes and (mark := misspellings.ditto_mark(tally)):
+            raise InputError("ditto_mark", option="levels", place=tally.values.place_of(mark), value=mark)
         question = misspellings.date_question(tally)
         if not (question or tally.has_many_numbers):
             question = misspellings.misspelling_question(tally) or misspellings.no_shared_category_question(tally)

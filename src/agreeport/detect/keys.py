@@ -13,6 +13,7 @@ from agreeport.detect.profiles import Profile, samples_of
 from agreeport.load.keys import combine, first_rows, tell_rows_apart
 from agreeport.messages.errors import InputError
 from agreeport.messages.questions import Question, Way
+from agreeport.sources.columns import Column
 from agreeport.study.model import Key
 from agreeport.study.options import Names
 
@@ -42,6 +43,8 @@ def case_question(context: Context, offered: Sequence[Profile], *others: Way) ->
 
 def wide_key(context: Context, spare: Sequence[Profile]) -> Key:
     """The identifiers, and any column such as `side` that it takes to tell the rows apart."""
+    if not context.case:
+        _refuse_side_by_side(context, spare)
     names = context.case or _wide_identifiers(context, spare)
     is_compound = len(names) > 1
     if names and not tell_rows_apart([context.sheet[name] for name in names]):
@@ -53,6 +56,16 @@ def wide_key(context: Context, spare: Sequence[Profile]) -> Key:
         if own and not context.options.cluster:
             _ask_about_separators(context, own, [each for each in spare if each.name not in names], context.axes)
     return Key(names, context.to_fill_down([*(names if is_compound else ()), *context.axes]))
+
+
+def _refuse_side_by_side(context: Context, spare: Sequence[Profile]) -> None:
+    """Two columns called id, which differ: the rows do not pair the raters' cases."""
+    for first in (each.column for each in spare if each.kind == "identifier"):
+        if second := context.sheet.find(f"{first.name} (2)"):
+            codes = Column.stacked("", [first, second]).names.codes.reshape(2, -1)
+            if (differs := codes[0] != codes[1]).any():
+                place = context.sheet.place(int(differs.argmax()))
+                raise InputError("side_by_side", option="case", place=place, first=first.name, second=second.name)
 
 
 def _wide_identifiers(context: Context, spare: Sequence[Profile]) -> Names:
@@ -82,7 +95,7 @@ def _completed(context: Context, names: Names, spare: Sequence[Profile], given: 
 def could_identify(context: Context, profile: Profile, who: str) -> bool:
     """Whether a column could name cases that several of these raters have rows for."""
     column = context.as_key(profile.name)
-    if column.is_distinct or not column.values or profile.kind == "rater":
+    if not column.values or profile.kind == "rater" or (column.is_distinct and tell_rows_apart([column])):
         return False
     is_named = profile.kind == "identifier"
     if not is_named and (profile.has_fractions or len(column.values) < thresholds.FEWEST_IDENTIFIERS):
@@ -102,18 +115,26 @@ def long_key(context: Context, spare: Sequence[Profile], given: Sequence[str]) -
     named = [each for each in found if each.kind == "identifier"] or found
     given = [*given, *context.axes]
     if alone := [each for each in named if are_unique(context, [each.name, *given])]:
-        return (_only_key(context, alone, spare),)
+        # What was coded must be the same for each rater, or the identifiers were given out anew.
+        texts = [each for each in found if has_word(each.name, "content") or each.is_free_text]
+        return (_only_key(context, alone, texts, spare),)
     named = named if named and named[0].kind == "identifier" else named[:1]
     return _completed(context, tuple(each.name for each in named), spare, given) if named else None
 
 
-def _only_key(context: Context, candidates: list[Profile], spare: Sequence[Profile]) -> str:
+def _only_key(context: Context, candidates: list[Profile], texts: list[Profile], spare: Sequence[Profile]) -> str:
     """Two columns that name the same cases are one reading. A rater's own running number is another."""
     best = min(candidates, key=lambda each: (each.is_never_ratings, len(each.column.values)))
     cases = codes_of(context, [best.name])
-    if not all(is_constant_within(context.as_key(each.name).names.codes, cases) for each in candidates):
+    has_rival = not all(is_constant_within(context.as_key(each.name).names.codes, cases) for each in candidates)
+    if has_rival or any(_mostly_differs(context.as_key(each.name).names.codes, cases) for each in texts):
         context.inquiry.stop(case_question(context, spare))
     return best.name
+
+
+def _mostly_differs(codes: Ints, cases: tuple[Ints, int]) -> bool:
+    differing = np.unique(cases[0][codes != codes[first_rows(*cases)][cases[0]]])
+    return 2 * len(differing) > cases[1]
 
 
 def _ask_about_separators(context: Context, key: Sequence[str], spare: Sequence[Profile], given: Sequence[str]) -> None:

@@ -32,7 +32,7 @@ DETECTORS = {
     "raters-in-rows": Detector(
         raters_in_rows.evidence, raters_in_rows.find, ("raters", "case", "rater_column", "keep")
     ),
-    "table": Detector(count_table.evidence, count_table.find, ("raters",)),
+    "table": Detector(count_table.evidence, count_table.find, ("raters", "items")),
     "counts": Detector(category_counts.evidence, category_counts.find, ("by", "cluster", "count", "case", "items")),
 }
 

@@ -9,28 +9,31 @@ from agreeport.detect import thresholds
 from agreeport.detect.order import known_order
 from agreeport.detect.profiles import DATE
 from agreeport.detect.tally import Tally
-from agreeport.detect.vocabulary import ORDER
+from agreeport.detect.vocabulary import CELLS, ORDER
 from agreeport.messages.questions import Question, Way
 
 _COMPARED_LABELS = 100
 # As Excel shows 1-2 or 3/4 once it has taken it for a date.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _SHOWN_DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}|{_MONTH}-\d\d")
+_PUNCTUATION = re.compile(r"[\s_?!-]")
 _WAYS = (Way("distinct", "merge", "none"), Way("typed_pairs", "merge"))
 
 
 def is_slip(first: str, second: str) -> bool:
-    """One letter added, dropped, changed or swapped. Type I and Type II, or typical and atypical, are no slips."""
+    """Two letters swapped, other punctuation, or one letter added, dropped or changed."""
     short, long = sorted((fold(first), fold(second)), key=len)
     start = len(common_start([short, long]))
-    rests = ((short[start:], long[start + 1 :]), (short[start + 1 :], long[start + 1 :]))
-    is_swap = short[start : start + 2] == long[start : start + 2][::-1] and short[start + 2 :] == long[start + 2 :]
-    if len(long) < thresholds.SHORTEST_MISSPELLING or not (is_swap or any(one == other for one, other in rests)):
+    if _PUNCTUATION.sub("", short) == _PUNCTUATION.sub("", long):
+        return short[-1:].isalpha() and long[-1] != "-"  # 1-2 is not 12, nor A− an A
+    # Typical and atypical, or Type I and Type II, are no slips.
+    changed = next(word[0] for word in re.finditer(r"[^\W_]+|$", long) if word.end() >= start)
+    if start == 0 or not changed.isalpha() or not long[start].isalpha():
         return False
-    changed = next(word for word in re.finditer(r"[^\W_]+|$", long) if word.end() >= start)
-    is_numbering = len(changed[0]) < 4 or any(letter.isdigit() for letter in changed[0])
-    is_punctuation = re.sub(r"[\s_-]", "", short) == re.sub(r"[\s_-]", "", long) and not short[-1].isdigit()
-    return is_punctuation or (start > 0 and not is_numbering and long[start].isalpha())
+    if short == long[:start] + long[start : start + 2][::-1] + long[start + 2 :]:
+        return True
+    is_long_enough = len(long) >= thresholds.SHORTEST_MISSPELLING and len(changed) > thresholds.LONGEST_NUMERAL
+    return is_long_enough and long[start + 1 :] in (short[start:], short[start + 1 :])
 
 
 def is_abbreviation_or_slip(short: str, full: str) -> bool:
@@ -99,3 +102,12 @@ def no_shared_category_question(tally: Tally) -> Question | None:
             facts = {"first": first, "second": second, "first_used": sorted(own), "second_used": sorted(other)}
             return Question("no_shared_category", "merge", (), facts | {"values": sorted(other)}, others=_WAYS[::-1])
     return None
+
+
+def ditto_mark(tally: Tally) -> str | None:
+    """What one rater alone writes in place of repeating the other's rating."""
+    marks = [word for word in tally.words if fold(word) in CELLS["dittos"]]
+    if not marks or len(tally.labels) < 3 or known_order(tuple(tally.words)) or tally.has_many_numbers:
+        return None
+    used = tally.used_by_each_rater()
+    return next((mark for mark in marks if mark not in used[0] and not tally.is_rare(mark)), None)

@@ -5,10 +5,11 @@ from collections import Counter
 from statistics import median
 
 from agreeport.core.text import fold
+from agreeport.detect import thresholds
 from agreeport.detect.inquiry import Inquiry
 from agreeport.detect.vocabulary import CELLS
 from agreeport.load.cells import RawItem
-from agreeport.load.numbers import DURATION, GROUPED, looks_numeric
+from agreeport.load.numbers import DURATION, GROUPED, looks_numeric, parse_either_mark
 from agreeport.load.values import Values
 from agreeport.messages.questions import Question
 from agreeport.sources.columns import Packed
@@ -29,7 +30,14 @@ def find_notation(item: RawItem, decimal: str | None, inquiry: Inquiry) -> Notat
     unit = _unit(texts) if _BEYOND_POINTS.search(joined) else ""
     numbers = [fold(text).removesuffix(unit).rstrip() for text in texts] if unit not in ("", CLOCK) else texts
     mark = decimal or _decimal_mark(item, numbers, inquiry)
-    return Notation(mark, _OTHER_MARK[mark], unit)
+    return Notation(mark, _OTHER_MARK[mark], unit, unit == "%" and _has_fractions_of_one(texts))
+
+
+def _has_fractions_of_one(texts: list[str]) -> bool:
+    """Whether one rater's 51.7% stands beside another's 0.532, as a spreadsheet stores it."""
+    numbers = {text: number for text in texts if (number := parse_either_mark(text)) is not None}
+    bare = [number for text, number in numbers.items() if not text.endswith("%")]
+    return any(0 < number < 1 for number in bare) and max(bare) <= 1 < max(numbers.values())
 
 
 def _unit(texts: list[str]) -> str:
@@ -71,7 +79,7 @@ def _is_decimal(text: str, mark: str) -> bool:
 def _by_company(item: RawItem, value: str, mark: str, texts: list[str], inquiry: Inquiry) -> str:
     """1,234 is a thousand beside 987, and a fraction where the file's other signs say so. Otherwise it is asked."""
     digits = [len(text) for text in texts if text.isdigit()]
-    is_beside_hundreds = bool(digits) and median(digits) >= 3
+    is_beside_hundreds = bool(digits) and median(digits) >= thresholds.DIGITS_BESIDE_THOUSANDS
     is_usual_decimal = mark == "." or item.keyed.sheet.decimal_comma
     if is_usual_decimal != is_beside_hundreds:
         return mark if is_usual_decimal else _OTHER_MARK[mark]

@@ -16,7 +16,6 @@ from agreeport.study.options import Names
 _ROMAN = ("0", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _STEM = re.compile(r"(.*?[^\W\d][ _-]?)([0-9]{1,3})|(.*?\w[ _-]|)([IVX]+|0)", re.IGNORECASE)
 _FINEST_STEP = 10**6
-_MOST_UNUSED_STEPS = 10
 
 
 class Order(NamedTuple):
@@ -145,7 +144,7 @@ def _from_stem(labels: Names) -> Order | None:
     if (
         len(stems) != 1
         or len(set(numbers)) < len(labels)
-        or max(numbers) - min(numbers) > len(labels) + _MOST_UNUSED_STEPS
+        or max(numbers) - min(numbers) > len(labels) + thresholds.MOST_UNUSED_STEPS
     ):
         return None
     used, is_roman = dict(zip(numbers, labels, strict=True)), not all(mark.isdigit() for _, mark in parts)
@@ -173,6 +172,6 @@ def even_steps(numbers: Sequence[float]) -> tuple[float, int]:
     """The step of the evenly spaced scale that holds these ascending numbers, and how many points it has."""
     units = [round((number - numbers[0]) * _FINEST_STEP) for number in numbers]
     step = math.gcd(*units) or _FINEST_STEP
-    if step < 5 * _FINEST_STEP and step % _FINEST_STEP == 0:
+    if step < thresholds.SMALLEST_WIDE_STEP * _FINEST_STEP and step % _FINEST_STEP == 0:
         step = _FINEST_STEP  # 1, 3, 5 are points of a 5-point scale; 0, 25, 50 are neighbours
     return step / _FINEST_STEP, units[-1] // step + 1

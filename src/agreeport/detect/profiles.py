@@ -20,11 +20,9 @@ from agreeport.sources.columns import Column
 _SAMPLE = 300
 _JUDGED_ROWS = 30
 DATE = re.compile(r"\d{4}[-/]\d\d?[-/]\d\d?(?!\d)|\d\d?([./-])\d\d?\1(?:\d\d){1,2}\b")
-# An address, a file's name, an IP number, or a long run of letters and digits such as a hash.
-_MACHINE_TEXT = re.compile(
-    r"\w+://|\S+@\S+\.\w+$|\S+\.[a-z][a-z0-9]{2,3}$(?<=\d)|\S*\d\S*\.[a-z]{3,4}$|\d+(\.\d+){3}$"
-    r"|(?=\S*\d\S*\d\S*\d)(?=\S*[a-z])[a-z0-9_-]{16,}$|[{\[]"
-)
+_ADDRESS_OR_FILE = r"\w+://|\S+@\S+\.\w+$|\S+\.[a-z][a-z0-9]{2,3}$(?<=\d)|\S*\d\S*\.[a-z]{3,4}$|\d+(\.\d+){3}$"
+_HASH = rf"(?=(?:[a-z_-]*\d){{3}})(?=\S*[a-z])[a-z0-9_-]{{{thresholds.SHORTEST_HASH},}}$"
+_MACHINE_TEXT = re.compile(rf"{_ADDRESS_OR_FILE}|{_HASH}|[{{\[]")
 _WITH_UNIT = re.compile(r"([+-]?[0-9][0-9.,]*) ?(\D\S*)")
 _SYNONYMS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
 _NO_RATINGS = CELLS["missing"] | CELLS["no_answer"]
@@ -79,7 +77,7 @@ class Profile:
         is_remark = self.kind == "note" and not self.numbers and not self.labels <= {"yes", "no"}
         if not self.column.values or (is_remark and self._seldom_repeats):
             return True
-        is_from_machine = 2 * sum(bool(_MACHINE_TEXT.match(text)) for text in sample) > len(sample)
+        is_from_machine = 2 * sum(bool(_MACHINE_TEXT.match(text[:200])) for text in sample) > len(sample)
         return bool(sample) and (is_from_machine or all(map(DATE.match, sample)) or self.is_free_text)
 
     @property
@@ -102,7 +100,7 @@ class Profile:
             return not self.labels.isdisjoint(other.labels)
         overlap = min(self.numbers[-1], other.numbers[-1]) - max(self.numbers[0], other.numbers[0])
         span = max(self.numbers[-1], other.numbers[-1]) - min(self.numbers[0], other.numbers[0])
-        return overlap >= thresholds.SHARED_RANGE * span or (overlap >= 0 and span <= 10)
+        return overlap >= thresholds.SHARED_RANGE * span or (overlap >= 0 and span <= thresholds.NARROW_RANGE)
 
     def shares_scale_with_any(self, others: Sequence["Profile"]) -> bool:
         return any(self.could_share_scale(other) for other in others[:_JUDGED_ROWS] if other is not self)

@@ -61,7 +61,7 @@ def _despite_shared_scale(
     context: Context, profile: Profile, joining: list[Profile], others: list[Profile]
 ) -> Evidence:
     """Raters may be numbered like the ratings. But in `id, nurse, doctor`, the nurse's column does hold ratings."""
-    if len(profile.column.values) * thresholds.FEWEST_IDENTIFIERS > len(profile.column.codes):
+    if len(profile.column.values) * thresholds.ROWS_FOR_EACH_RATER > len(profile.column.codes):
         return Evidence.NONE  # so many values would cross almost any column by chance
     if any(are_unique(context, [*(context.case or [each.name]), profile.name]) for each in joining):
         return Evidence.NAMES

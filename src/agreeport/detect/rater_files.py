@@ -66,7 +66,7 @@ def _own_rating_columns(profiles: list[list[Profile]], options: Options) -> Name
     if not all(len(own) == 1 and own[0].kind in ("plain", "rater", "derived") for own in apart):
         return ()
     first, *rest = (own[0] for own in apart)
-    has_shared_item = any(uses[header_key(name)] > 1 for name in options.items)
+    has_shared_item = bool(options.items) and all(uses[header_key(name)] > 1 for name in options.items)
     return tuple(own[0].name for own in apart) if first.shares_scale_with_any(rest) and not has_shared_item else ()
 
 

@@ -82,7 +82,7 @@ def series_in(profiles: Sequence[Profile]) -> dict[tuple[str, ...], list[Profile
 
 
 def numbers_items_or_cases(stem: tuple[str, ...]) -> bool:
-    return len(stem) == 1 and stem[0] in _NOT_RATERS
+    return bool(stem) and stem[-1] in _NOT_RATERS
 
 
 def crossed(profiles: Sequence[Profile]) -> list[RaterColumn]:

@@ -1,6 +1,6 @@
 """A row for each rater, and a column for each case."""
 
-from agreeport.core.text import fold, words
+from agreeport.core.text import fold, header_key, words
 from agreeport.detect import thresholds
 from agreeport.detect.context import Context
 from agreeport.detect.inquiry import Evidence
@@ -25,9 +25,14 @@ def evidence(context: Context) -> Evidence:
     if context.options.rater_column or len(sheet) < 2:
         return Evidence.NONE
     is_sideways = len(sheet.columns) > max(thresholds.SIDEWAYS * len(sheet), thresholds.SHORT_SCALE)
+    is_from_form = header_key(first.name) in ("timestamp", "startdate", "starttime")
     has_one_row_each = first.column.is_distinct or first.kind == "note"
     numbers_cases = has_one_row_each and any(map(numbers_items_or_cases, series_in(context.profiles)))
-    return Evidence.SHAPE if is_sideways or (numbers_cases and first.kind != "identifier") else Evidence.NONE
+    return (
+        Evidence.SHAPE
+        if is_sideways or is_from_form or (numbers_cases and first.kind != "identifier")
+        else Evidence.NONE
+    )
 
 
 def find(context: Context) -> RatersInRows:

@@ -90,7 +90,9 @@ def _question_of_text(tally: Tally) -> Question | None:
     if lists := lists_among(tally.words):
         return Question("scale_of_lists", "scale", ("nominal",), {"value": next(iter(lists))})
     columns = [column for column in tally.item.columns if column.values]
-    if columns and all(Profile(column, "plain", False).is_free_text for column in columns):
+    cases = tally.item.keyed.cases.size
+    seldom_repeat = len(tally.words) >= max(thresholds.MANY_LABELS, thresholds.FREE_TEXT_UNIQUE * cases)
+    if seldom_repeat or (columns and all(Profile(column, "plain", False).is_free_text for column in columns)):
         others = (Way("not_rated", "items", None, tuple(tally.item.keyed.sheet.names)),) * (
             len(tally.item.columns) == 1
         )

@@ -17,7 +17,6 @@ from agreeport.detect.vocabulary import CELLS, SENTINELS
 from agreeport.messages.questions import Question, Way
 from agreeport.study.options import NO_CODES
 
-_MOST_AT_ONE_END = 3
 _TRIED_LABELS = 12
 _VOWEL = re.compile("[aeiouy]")
 _NO_RATINGS = CELLS["missing"] | CELLS["no_answer"]
@@ -75,7 +74,8 @@ def _odd_words(tally: Tally) -> Iterator[Stray]:
         plain, others = _plain(word), [other for other in words if other != word]
         if plain in _NO_RATINGS and not (has_signs and set(plain) <= set("-–—")):
             is_listed = word in tally.declared.order or word in tally.declared.codes or is_among_codes(word, tally)
-            yield Stray(word, is_clear=not is_listed and (len(others) > 1 or len(tally.numbers) > 1))
+            is_beside_ratings = len(tally.numbers) > 1 or (len(others) > 1 and tally.is_rare(word))
+            yield Stray(word, is_clear=is_beside_ratings and not is_listed)
         elif len(others) > 1 and _is_unlike(word, others, tally):
             yield Stray(word, is_faint=True)
 
@@ -84,7 +84,9 @@ def _is_unlike(word: str, others: list[str], tally: Tally) -> bool:
     """A rare hedge, abbreviation or remark among plain words."""
     plain, lengths = _plain(word), sorted(map(len, others))
     is_terse = plain not in CELLS["short_words"] and (len(plain) < 3 or (len(plain) == 3 and not _VOWEL.search(plain)))
-    is_in_capitals = word.isupper() and len(word) < 5 and not any(other.isupper() for other in others)
+    is_in_capitals = (
+        word.isupper() and len(word) <= thresholds.LONGEST_ABBREVIATION and not any(other.isupper() for other in others)
+    )
     is_abbreviation = ((is_terse and lengths[0] > 3) or is_in_capitals) and not any(map(str.isdigit, plain))
     usual_words = sorted(len(other.split()) for other in others)[len(others) // 2]
     is_remark = len(plain.split()) >= usual_words + thresholds.FREE_TEXT_WORDS and word not in tally.declared.codes
@@ -111,7 +113,7 @@ def _of_the_other_kind(tally: Tally) -> Iterator[Stray]:
             is_common = not is_measured and not tally.is_rare(word)
             if is_scale or not is_common:
                 yield Stray(word, _looks_like_code(word), is_faint=is_common)
-    elif len(words) == len(tally.texts) and len(numbers) <= min(_MOST_AT_ONE_END, len(words)):
+    elif len(words) == len(tally.texts) and len(numbers) <= min(thresholds.MOST_MISSING_CODES, len(words)):
         for text in map(cell_text, numbers):
             if len(words) > 1 or _looks_like_code(text):
                 yield Stray(text, text in CELLS["sentinels"])
@@ -129,7 +131,7 @@ def _past_a_gap(tally: Tally) -> Iterator[Stray]:
 
 
 def _outer_numbers(numbers: Floats, tally: Tally) -> Iterator[tuple[Floats, bool]]:
-    for count in range(1, min(_MOST_AT_ONE_END + 1, len(numbers))):
+    for count in range(1, min(thresholds.MOST_MISSING_CODES + 1, len(numbers))):
         for outer, inner in ((numbers[-count:], numbers[:-count]), (numbers[:count], numbers[count:])):
             gap, span = max(outer[0] - inner[-1], inner[0] - outer[-1]), inner[-1] - inner[0]
             if SENTINELS.issuperset(outer.tolist()) and _are_bare(outer, tally):
@@ -169,7 +171,7 @@ def _sentinel_verdict(outer: Floats, inner: Floats, gap: float, span: float, tal
 def _is_far_off(outer: Floats, inner: Floats, gap: float, span: float, tally: Tally) -> bool:
     """A slip such as 33 on a short scale, a zero far below the measurements, or a wild one."""
     if len(inner) > thresholds.SHORT_SCALE:
-        return gap >= span * (1 if outer.tolist() == [0] else thresholds.WILD_GAP)
+        return gap >= span * (thresholds.CLEAR_GAP if outer.tolist() == [0] else thresholds.WILD_GAP)
     is_short_scale = 1 < len(inner) == span + 1 and gap > max(span, 2)
     return is_short_scale and all(tally.is_rare(cell_text(number)) for number in outer.tolist())
 
@@ -183,4 +185,6 @@ def _outside_a_known_scale(tally: Tally) -> Iterator[Stray]:
         yield from (Stray(word, is_faint=True) for word in words if _plain(word) in CELLS["hedges"])
     elif len(words) > 3 and known_order(tuple(words)) is None:
         outside = [word for word in words if known_order(tuple(other for other in words if other != word))]
+        # One that is much used is more likely a step that the vocabulary lacks.
+        outside = [word for word in outside if tally.is_rare(word) or _plain(word) in CELLS["hedges"]]
         yield from (Stray(word, is_faint=True) for word in sorted(outside, key=tally.uses)[:1])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from agreeport.detect.closing_rows import closing_lines, last_row_question
+from agreeport.detect.closing_rows import closing_lines, last_row_question, odd_row_question
 from agreeport.detect.count_table import is_count_table
 from agreeport.detect.delimiter import find_delimiter
 from agreeport.detect.encoding import encoding_question, evident_encoding
@@ -86,7 +86,11 @@ def _table(grid: Grid, dialect: Dialect, options: Options, inquiry: Inquiry) -> 
         inquiry.note("closing_rows", source=grid.source, rows=len(closing))
     sheet = without_lines(sheet, closing)
     settled = {column.name for text in options.where if (column := sheet.find(Condition.parse(text).column))}
-    questions = [_extra_cells_question(sheet) if dialect.delimiter else None, last_row_question(sheet)]
+    questions = [
+        _extra_cells_question(sheet) if dialect.delimiter else None,
+        last_row_question(sheet),
+        odd_row_question(sheet),
+    ]
     for question in questions:
         if question and question.facts["column"] not in settled:
             inquiry.stop(question)

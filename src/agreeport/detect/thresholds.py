@@ -1,4 +1,7 @@
-"""Every number on which detection turns, with its reason. tests/detect/test_thresholds.py pins each from both sides."""
+"""The numbers on which detection turns, with their reasons. tests/detect/test_thresholds.py pins each from both sides.
+
+Where the rule is simply "most" or "at least two", it stands in the code.
+"""
 
 # --- Dialect and header ---
 # Decimal commas and labels hold commas, so a comma must cut more rows evenly than a tab or a semicolon does.
@@ -7,8 +10,18 @@ COMMA_HANDICAP = 0.8
 EVEN_ROWS_FOR_SPACES = 0.8
 # A column still holds numbers when a few of its cells are words, such as missing codes or rows of a codebook.
 MOSTLY_NUMBERS = 0.7
+# Rows narrower than this quantile of the top rows may be titles. Sparse ratings make the median too low.
+USUAL_WIDTH_QUANTILE = 0.75
+# A closing row with this many words and nothing beside them is a footnote.
+FOOTNOTE_WORDS = 3
 
 # --- Columns ---
+# Letters and digits that run on for this long are a hash, and no label.
+SHORTEST_HASH = 16
+# Within this range, numbers that only touch may be one scale, as a rater can keep to one end of it.
+NARROW_RANGE = 10
+# Capitals up to this many are likely someone's initials.
+LONGEST_INITIALS = 3
 # In fewer rows, distinct or evenly spaced values are as likely ratings as identifiers.
 FEWEST_IDENTIFIERS = 5
 # Labels are short, and they recur. Free text has this many words on average, and this share of it is unique.
@@ -26,8 +39,10 @@ MANY_CASES = 30
 SIDEWAYS = 2
 # Counts per category compete for the same raters, so a row's sum varies this much less than its parts do.
 STEADY_SUM = 0.25
-# Fewer rows show a steady sum by accident.
+# Fewer rows show a nearly steady sum by accident.
 FEWEST_ROWS_FOR_SUM = 8
+# A rater has at least this many rows on average. A column with more values crosses any other by chance.
+ROWS_FOR_EACH_RATER = 5
 # A column that goes with the others this much less than they go with each other may be no rater.
 ODD_COLUMN_GAP = 0.25
 # Files that go together this much less than their columns do may be batches, and not raters.
@@ -44,6 +59,14 @@ LINED_UP = 0.9
 RARE_SHARE = 0.12
 # Shorter words differ by one letter too easily: low and law.
 SHORTEST_MISSPELLING = 5
+# A slip in a word this short more likely numbers a category: Type I and Type II.
+LONGEST_NUMERAL = 3
+# A rare label in capitals, up to this long, may abbreviate "out of view" or "not assessed".
+LONGEST_ABBREVIATION = 4
+# Studies have few codes for no rating, such as 97, 98 and 99. More far-off numbers are a cluster of ratings.
+MOST_MISSING_CODES = 3
+# Beside whole numbers with this many digits, 1,234 is a thousand and more.
+DIGITS_BESIDE_THOUSANDS = 3
 # A code such as 99 is asked about when the gap before it is this share of the other ratings' range.
 SUSPECT_GAP = 0.1
 # From this share on, it is very likely a missing code.
@@ -56,8 +79,16 @@ SHARED_BLANKS = 0.1
 SKIPPED_STRETCH = 0.3
 # An item is a follow-up, and its blanks were never asked, if this share of its ratings follow one answer to another.
 FOLLOW_UP = 0.95
+# Chance must leave at least this many of its ratings unexplained.
+FOLLOW_UP_MARGIN = 5
 
 # --- Scales ---
+# From this many labels, with nearly as many as there are cases, the cells are times or texts and no categories.
+MANY_LABELS = 13
+# Numbers this far apart are neighbours on a scale, as 0, 5, 10 are. 1, 3, 5 skip the steps between them.
+SMALLEST_WIDE_STEP = 5
+# Grade 1 and Grade 40 are no steps of one scale.
+MOST_UNUSED_STEPS = 10
 # Whole numbers within this many steps lose little by being taken as categories. A summed score would be ruined.
 SHORT_SCALE = 7
 # Bare arrays of whole numbers within this span are class labels, as scikit-learn takes them.

@@ -50,10 +50,11 @@ def find(context: Context) -> Wide:
     key = Key() if count else wide_key(context, [each for each in free if each.name not in matched])
     used = {profile.name for columns in items.values() for profile in columns.values()} | set(key.columns)
     if not context.options.items:
-        # Of what the user left out, only a column that looks like a named rater's is worth a word.
-        unused = [
-            each for each in free if each.name not in used and (each.name in matched or not context.options.raters)
-        ]
+        # Of what the user left out, only a column that looks like ratings is worth a word.
+        rated = list(next(iter(items.values())).values())
+        unused = [each for each in free if each.name not in used]
+        if context.options.raters:
+            unused = [each for each in unused if each.name in matched or each.shares_scale_with_any(rated)]
         context.note_unused(unused, "items" if len(items) > 1 else "raters")
     return Wide({item: {rater: each.name for rater, each in own.items()} for item, own in items.items()}, key, count)
 
@@ -71,12 +72,16 @@ def _without_identifiers(profiles: list[Profile]) -> list[Profile]:
     found = [each for each in profiles if _is_identifier(each, profiles)]
     # In `id, patient, clinician`, the patient is a rater too.
     first_key = next((each for each in found if each.column.is_distinct), None)
-    raters = [each for each in found if first_key and each is not first_key and is_called(each.name, "person")]
+    raters = [each for each in found if first_key and each is not first_key and _could_rate(each)]
     raters = [
         each for each in raters if each.shares_scale_with_any([other for other in profiles if other not in found])
     ]
     left_out = {each.name for each in found if each not in raters}
     return [each for each in profiles if each.name not in left_out]
+
+
+def _could_rate(profile: Profile) -> bool:
+    return is_called(profile.name, "person") or not profile.column.is_distinct
 
 
 def _is_identifier(profile: Profile, profiles: list[Profile]) -> bool:

@@ -137,7 +137,11 @@ def _from_grid(sheet: Sheet, grid: list[RaterColumn], inquiry: Inquiry) -> list[
     if len(coherent) == 1 and len(plausible) == 1 and _is_one_team(plausible[0]):
         return plausible[0]
     sides = [list(dict.fromkeys(match.rater for match in each)) for each in (grid, swapped(grid))]
-    initials = [side for side in sides if all(name.isupper() and name.isalpha() and len(name) < 4 for name in side)]
+    initials = [
+        side
+        for side in sides
+        if all(name.isupper() and name.isalpha() and len(name) <= thresholds.LONGEST_INITIALS for name in side)
+    ]
     facts = {"source": sheet.source, "example": grid[0].profile.name}
     recommended = initials[0] if len(initials) == 1 else None
     inquiry.assume(Question("raters_in_headers", "raters", (*sides[0], *sides[1]), facts, "some", (), recommended))
@@ -212,9 +216,17 @@ def _by_name(rivals: list[Profile], usable: list[Profile]) -> Proposal:
     variables = [each for each in others if each not in names and each.shares_scale_with_any(columns)]
     strangers = [each for each in others if each in names and style_of(each.name) in styles]
     strangers += [each for group in groups if len(group) > 1 and group is not columns for each in group]
+    strangers += [each for each in usable if each not in rivals and _is_namesake(each, columns, styles)]
     strangers += _another_panel([each for each in usable if each not in columns])
     strangers += [] if len(columns) == 2 or _are_one_panel(columns) else columns
     return Proposal(columns, variables + strangers, not strangers)
+
+
+def _is_namesake(profile: Profile, columns: list[Profile], styles: set[str]) -> bool:
+    """Beside Smith and Jones, and on their scale, Day may be a rater too."""
+    is_like_names = style_of(profile.name) in styles - {"lower"} or not profile.numbers
+    is_derived = profile.kind == "derived" or has_word(profile.name, "consensus")
+    return is_like_names and not is_derived and len(words(profile.name)) == 1 and profile.shares_scale_with_any(columns)
 
 
 def _is_variable(header: str, common: set[str]) -> bool:

@@ -24,7 +24,7 @@ def count_values(column: Column) -> Floats:
     has_decimals = all(text.endswith(".000") for text in texts)
     plain = ["0" if text in _DASHES else text for text in texts]
     plain = [re.sub(r"\D", "", text) if _GROUPED.fullmatch(text) and not has_decimals else text for text in plain]
-    numbers = np.array([parse_plain(text) for text in plain], dtype=float)
+    numbers = np.array([None if "%" in text else parse_plain(text) for text in plain], dtype=float)
     return np.where((numbers >= 0) & (numbers == np.floor(numbers)) & (numbers <= limits.CASES), numbers, np.nan)
 
 

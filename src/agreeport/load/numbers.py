@@ -33,7 +33,7 @@ def looks_numeric(text: str) -> bool:
 
 @cache
 def parser(notation: Notation) -> Parser:
-    decimal, grouping, unit = notation
+    decimal, grouping, unit, in_hundredths = notation
 
     @lru_cache(maxsize=1024)
     def parse(text: str) -> float | None:
@@ -42,6 +42,7 @@ def parser(notation: Notation) -> Parser:
         text = text.strip().translate(PLAIN_FORMS).replace("−", "-")
         if unit == CLOCK and (found := DURATION.fullmatch(text)):
             return 3600 * int(found[1] or 0) + 60 * int(found[2]) + float(found[3].replace(",", "."))
+        divisor = 100 if in_hundredths and text.endswith("%") else 1
         text = text.casefold().removesuffix(unit or "%").rstrip()
         if grouping and GROUPED[grouping].fullmatch(text):
             text = text.replace(grouping, "")
@@ -49,9 +50,13 @@ def parser(notation: Notation) -> Parser:
             text = re.sub(r"[ \u00a0\u202f'’]", "", text)
         text = text.replace(decimal, ".")
         is_code = len(text) > _MOST_DIGITS and text.isdigit()
-        return float(text) if _PLAIN.fullmatch(text) and not is_code else None
+        return _divided(text, divisor) if _PLAIN.fullmatch(text) and not is_code else None
 
     return parse
+
+
+def _divided(text: str, divisor: int) -> float:
+    return float(text) if divisor == 1 else float(f"{float(text) / divisor:.15g}")
 
 
 parse_plain = parser(Notation())

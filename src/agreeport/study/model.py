@@ -165,11 +165,15 @@ Layout = Wide | Long | RaterFiles | RatersInRows | CountTable | CategoryCounts
 
 
 class Notation(NamedTuple):
-    """How numbers are written. `unit` may follow each; CLOCK as the unit stands for 1:07 and 0:01:07."""
+    """How numbers are written. `unit` may follow each; CLOCK as the unit stands for 1:07 and 0:01:07.
+
+    With `in_hundredths`, 25% is 0.25.
+    """
 
     decimal: str = "."
     grouping: str = ""
     unit: str = ""
+    in_hundredths: bool = False
 
 
 CLOCK = ":"
