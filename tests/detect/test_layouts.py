@@ -53,6 +53,7 @@ LAYOUTS = {
         )
         for name in ("rater_a", "rater_b")
     ],
+    "cases who could be raters": lambda: WIDE.rename(columns={"patient": "teacher_id"}),
     "long with a consensus": lambda: pd.concat([LONG, LONG[LONG.rater == "rater_a"].assign(rater="Consensus")]),
     "a nurse and a doctor": lambda: WIDE.set_axis(["id", "nurse", "doctor"], axis=1).assign(age=np.arange(120) // 3),
     "a patient who rates": lambda: WIDE.set_axis(["id", "patient", "clinician"], axis=1),
@@ -79,7 +80,7 @@ def test_each_layout_is_recognised(layout):
 
 
 @pytest.mark.parametrize("header", ["{item}_{rater}", "{rater} {item}", "{item}.{rater}", "{item} ({rater})"])
-@pytest.mark.parametrize("raters", [("r1", "r2"), ("Ann", "Bob"), ("Coder A", "Coder B")])
+@pytest.mark.parametrize("raters", [("r1", "r2"), ("Ann", "Bob"), ("Coder A", "Coder B"), ("dev_1", "dev_2")])
 def test_items_and_raters_in_the_headers(header, raters):
     frame = many_items(2)
     expected = [each.table for each in agreeport.analyze(frame).items]

@@ -81,6 +81,7 @@ MEASURED = tuple(round(40 + 1.37 * step, 1) for step in range(45))
         (("PA", "Neutral"), ["NA"], False),
         (("yes", "no"), ["unsure"], False),
         (("forage", "rest", "play"), ["OOV"], False),
+        (("forage", "rest", "play"), ["not seen"], False),
         (tuple(LEVELS), [99], True),
         (tuple(LEVELS), ["asleep"], False),
     ],

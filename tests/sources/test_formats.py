@@ -2,6 +2,7 @@ import io
 import json
 import re
 import sys
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -140,6 +141,15 @@ def test_several_sheets_are_asked_about_and_can_be_raters():
     )
     assert (question(file).option, question(file).choices) == ("sheet", ("Ann", "Bob"))
     assert item(file, sheet="ann,bob").table == TABLE
+
+
+def test_each_raters_workbook_may_call_its_sheet_by_another_name():
+    for name, column in (("Ann", 1), ("Bob", 2)):
+        rows = [["case", "severity"], *FRAME.iloc[:, [0, column]].to_numpy().tolist()]
+        Path(workbook(**{f"by {name}": rows, "draft": rows[:5]})).rename(f"{name}.xlsx")
+    files = ["Ann.xlsx", "Bob.xlsx"]
+    assert question(files, sheet="by Ann").choices == ("by Bob", "draft")
+    assert item(files, sheet="by Ann,by Bob").table == TABLE
 
 
 def test_qualtrics_headers_are_skipped():

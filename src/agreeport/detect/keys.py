@@ -95,14 +95,14 @@ def _completed(context: Context, names: Names, spare: Sequence[Profile], given: 
 def could_identify(context: Context, profile: Profile, who: str) -> bool:
     """Whether a column could name cases that several of these raters have rows for."""
     column = context.as_key(profile.name)
-    if not column.values or profile.kind == "rater" or (column.is_distinct and tell_rows_apart([column])):
+    if not column.values or (column.is_distinct and tell_rows_apart([column])):
         return False
     is_named = profile.kind == "identifier"
     if not is_named and (profile.has_fractions or len(column.values) < thresholds.FEWEST_IDENTIFIERS):
         return False
     pairs = codes_of(context, [profile.name, who])[1]
     cases = len(column.names.labels)
-    if is_named or (profile.is_first and profile.kind in ("plain", "note")):
+    if is_named or (profile.is_first and profile.kind in ("plain", "note", "rater")):
         return pairs > cases
     # A rating that raters happen to share would join only a few of them.
     return pairs == len(column.codes) and (profile.is_never_ratings or pairs >= 2 * cases)

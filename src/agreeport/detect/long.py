@@ -17,7 +17,7 @@ from agreeport.detect.keys import (
     separators,
 )
 from agreeport.detect.long_items import find_item_columns, find_rating_column
-from agreeport.detect.profiles import Profile
+from agreeport.detect.profiles import Profile, lists
 from agreeport.load.long import only_raters
 from agreeport.messages.errors import InputError
 from agreeport.messages.questions import Way
@@ -64,6 +64,9 @@ def find_key(context: Context, who: str) -> tuple[list[str], Names | None]:
 
 def _item_column(context: Context, who: str, spare: Sequence[Profile]) -> str | None:
     """A column such as `variable`, when other columns identify the case and each has several rows from a rater."""
+    unknown = tuple(name for name in context.options.items if not context.sheet.find(name))
+    if listing := [each for each in spare if lists(each, unknown)]:
+        return listing[0].name
     named = [
         each for each in spare if is_called(each.name, "item") and len(each.column.values) <= thresholds.MOST_CODES
     ]

@@ -77,7 +77,11 @@ def _less_shared_word(phrases: dict[str, str]) -> dict[str, str]:
     """The risk of `low risk` and `high risk`."""
     split = {label: phrase.rpartition(" ") for phrase, label in phrases.items()}
     last_words = {last for first, _, last in split.values() if first}
-    return {first or last: label for label, (first, _, last) in split.items()} if len(last_words) == 1 else {}
+    return (
+        {first or last: label for label, (first, _, last) in split.items()}
+        if len(last_words) == 1 and sum(" " in each for each in phrases) > 1
+        else {}
+    )
 
 
 def _from_vocabulary(phrases: dict[str, str]) -> Order | None:

@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from agreeport.core import limits
 from agreeport.core.ratings import MISSING
-from agreeport.core.text import fold
+from agreeport.core.text import fold, identity
 from agreeport.detect import thresholds
-from agreeport.detect.headers import Kind, kind_of
+from agreeport.detect.headers import Kind, has_word, kind_of
 from agreeport.detect.vocabulary import CELLS, HEADERS, SENTINELS
 from agreeport.load.numbers import DURATION, parse_either_mark
 from agreeport.load.sheet import Sheet
@@ -143,7 +144,11 @@ def _kind(column: Column, sheet: Sheet, is_survey: bool) -> Kind:
         return "index" if column.is_distinct else "note"
     if is_survey and fold(column.name) in HEADERS["survey"]:
         return "note"
-    return kind_of(column.name) if sheet.has_header else "plain"
+    if not sheet.has_header:
+        return "plain"
+    # In a long list with a row each, those with a teacher_id are the ones who were rated.
+    lists_cases = column.is_distinct and len(sheet) > len(sheet.columns) and has_word(column.name, "identifier")
+    return "identifier" if lists_cases and kind_of(column.name) == "rater" else kind_of(column.name)
 
 
 def could_hold_ratings(profile: Profile) -> bool:
@@ -151,6 +156,12 @@ def could_hold_ratings(profile: Profile) -> bool:
     return profile.kind in ("plain", "rater") or (
         profile.kind == "identifier" and fold(profile.name) in HEADERS["person"] and not profile.is_first
     )
+
+
+def lists(profile: Profile, names: Sequence[str]) -> bool:
+    """Whether each of these names is among its values."""
+    values = profile.column.values
+    return bool(names) and len(values) <= limits.RATERS and set(map(identity, names)) <= set(map(identity, values))
 
 
 def is_repeated_header(name: str) -> bool:

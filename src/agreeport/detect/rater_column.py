@@ -10,7 +10,7 @@ from agreeport.detect.context import Context
 from agreeport.detect.headers import has_word, kind_of
 from agreeport.detect.inquiry import Candidate, Evidence, survivors
 from agreeport.detect.keys import are_unique, codes_of, could_identify, is_constant_within
-from agreeport.detect.profiles import Profile, could_hold_ratings, samples_of
+from agreeport.detect.profiles import Profile, could_hold_ratings, lists, samples_of
 from agreeport.detect.rater_headers import tag_in
 from agreeport.messages.errors import InputError
 from agreeport.messages.questions import Question, Way
@@ -27,11 +27,6 @@ def candidates(context: Context) -> list[Candidate[Profile]]:
     return [Candidate(each, _evidence(context, each, keys)) for each in tried]
 
 
-def lists_raters(profile: Profile, raters: Names) -> bool:
-    values = profile.column.values
-    return bool(raters) and len(values) <= limits.RATERS and set(map(identity, raters)) <= set(map(identity, values))
-
-
 def names_raters(profile: Profile) -> bool:
     """Whether its header says so, or its values do, as coder A and coder B."""
     tags = (tag_in(value) for value in profile.column.values[:20])
@@ -40,7 +35,7 @@ def names_raters(profile: Profile) -> bool:
 
 def _evidence(context: Context, profile: Profile, keys: list[Profile]) -> Evidence:
     keys = [each for each in keys if each is not profile and not each.column.is_distinct]
-    is_listed = lists_raters(profile, context.options.raters)
+    is_listed = lists(profile, context.options.raters)
     if not (is_listed or names_raters(profile)):
         return Evidence.SHAPE if _crosses_an_identifier(context, profile, keys) else Evidence.NONE
     if is_listed and not profile.numbers:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from agreeport.core.text import header_key, word_spans, words
+from agreeport.detect import thresholds
 from agreeport.detect.profiles import Profile
 from agreeport.detect.vocabulary import HEADERS
 
@@ -85,6 +86,14 @@ def numbers_items_or_cases(stem: tuple[str, ...]) -> bool:
     return bool(stem) and stem[-1] in _NOT_RATERS
 
 
+def are_numbered_raters(names: Sequence[str]) -> bool:
+    """Whether they number one word, which is none for an item, a case or an occasion."""
+    stems = set(map(series_stem, names))
+    stem = stems.pop() if len(stems) == 1 else None
+    word = stem[-1] if stem else ""
+    return len(word) > 1 and word not in _NOT_RATERS | _OCCASIONS | HEADERS["variable"]
+
+
 def crossed(profiles: Sequence[Profile]) -> list[RaterColumn]:
     """Headers that cross two sets of names, as smile_ann, smile_bob, topic_ann and topic_bob do.
 
@@ -101,11 +110,16 @@ def crossed(profiles: Sequence[Profile]) -> list[RaterColumn]:
 
 def _splits(header: str) -> Iterator[tuple[int, tuple[str, str]]]:
     """Each way to cut a header in two, numbered from the likeliest."""
+    own = words(header)
+    if len(own) > 2 and series_stem(header) is not None:  # a word and its number stay together: smile_dev_1
+        yield -2, _cut(header, len(own) - 2, len(own))
+    if len(own) > 2 and series_stem(" ".join(own[:2])) is not None:
+        yield -1, _cut(header, 0, 2)[::-1]
     for rank, separator in enumerate(("_", ".", " ", "-")):
         for turn, (left, found, right) in enumerate((header.rpartition(separator), header.partition(separator))):
             if found and left.strip(_EDGE) and right.strip(_EDGE):
                 yield 2 * rank + turn, (left.strip(_EDGE), right.strip(_EDGE))
-    if (count := len(words(header))) > 1:
+    if (count := len(own)) > 1:
         yield 8, _cut(header, count - 1, count)
         yield 9, _cut(header, 0, 1)[::-1]
 
@@ -127,4 +141,5 @@ def swapped(matches: Sequence[RaterColumn]) -> list[RaterColumn]:
 def style_of(name: str) -> str:
     """JM, Ann and baseline are written in three styles. Raters in one study share theirs."""
     letters = re.sub(r"[\W\d_]", "", name)
-    return "upper" if letters.isupper() else "capital" if letters[:1].isupper() else "lower"
+    is_initials = len(letters) <= thresholds.LONGEST_INITIALS and sum(map(str.isupper, letters)) > 1  # CvB
+    return "upper" if letters.isupper() or is_initials else "capital" if letters[:1].isupper() else "lower"

@@ -4,8 +4,8 @@ from agreeport.core.text import fold, header_key, words
 from agreeport.detect import thresholds
 from agreeport.detect.context import Context
 from agreeport.detect.inquiry import Evidence
-from agreeport.detect.profiles import Profile, is_repeated_header, samples_of
-from agreeport.detect.rater_column import find_raters, lists_raters, names_raters
+from agreeport.detect.profiles import Profile, is_repeated_header, lists, samples_of
+from agreeport.detect.rater_column import find_raters, names_raters
 from agreeport.detect.rater_headers import numbers_items_or_cases, series_in
 from agreeport.detect.vocabulary import CELLS
 from agreeport.load.raters_in_rows import raters_of
@@ -18,7 +18,7 @@ from agreeport.study.options import Names
 def evidence(context: Context) -> Evidence:
     sheet, first = context.sheet, context.profiles[0]
     if first.column.is_distinct and 2 <= len(sheet) < len(sheet.columns) - 1:
-        if lists_raters(first, context.options.raters) or first.name == context.told("rater_column"):
+        if lists(first, context.options.raters) or first.name == context.told("rater_column"):
             return Evidence.PROOF
         if names_raters(first):
             return Evidence.NAMES

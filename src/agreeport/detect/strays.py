@@ -92,10 +92,18 @@ def _is_unlike(word: str, others: list[str], tally: Tally) -> bool:
     is_remark = len(plain.split()) >= usual_words + thresholds.FREE_TEXT_WORDS and word not in tally.declared.codes
     if is_remark:
         return tally.uses(word) == 1
+    if _is_excuse(plain, others):
+        return not tally.has_many_numbers and tally.uses(word) <= min(map(tally.uses, others))
     is_third = len(others) == 2 and is_known_pair(others) and known_order((*others, word)) is None
     return (
         (plain in CELLS["hedges"] or is_abbreviation or is_third) and not tally.has_many_numbers and tally.is_rare(word)
     )
+
+
+def _is_excuse(plain: str, others: list[str]) -> bool:
+    """Such as "not seen", among single words of which it negates none."""
+    negator, _, rest = plain.rpartition(" ")
+    return negator in CELLS["negators"] and all(" " not in other and rest not in fold(other) for other in others)
 
 
 def _of_the_other_kind(tally: Tally) -> Iterator[Stray]:

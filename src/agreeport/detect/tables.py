@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from agreeport.core.text import header_key
 from agreeport.detect.closing_rows import closing_lines, last_row_question, odd_row_question
 from agreeport.detect.count_table import is_count_table
 from agreeport.detect.delimiter import find_delimiter
@@ -33,9 +34,12 @@ class Table(NamedTuple):
 def tables_in_files(files: Sequence[File], options: Options, inquiry: Inquiry) -> list[Table]:
     formats = list(map(format_of, files))
     _note_ignored({name for each in formats for name in each.options}, options, inquiry)
-    return [
-        table for file, format in zip(files, formats, strict=True) for table in _tables(file, format, options, inquiry)
-    ]
+    tables = []
+    for file, format in zip(files, formats, strict=True):
+        dialect = _dialect(file, format, options, inquiry)._replace(is_one_of_several=len(files) > 1)
+        grids = _chosen_sheets(file, format.read(file, dialect), options, inquiry)
+        tables += [_table(grid, dialect, options, inquiry) for grid in grids]
+    return tables
 
 
 def table_in_python(data: Any, options: Options, inquiry: Inquiry) -> Table:
@@ -50,17 +54,17 @@ def _note_ignored(heeded: set[str], options: Options, inquiry: Inquiry) -> None:
             inquiry.note("ignored_option", name=name)
 
 
-def _tables(file: File, format: Format, options: Options, inquiry: Inquiry) -> list[Table]:
-    dialect = _dialect(file, format, options, inquiry)
-    grids = format.read(file, dialect)
-    if len(grids) > 1 and not options.sheet:
+def _chosen_sheets(file: File, grids: list[Grid], options: Options, inquiry: Inquiry) -> list[Grid]:
+    named = set(map(header_key, options.sheet))
+    is_told = any(header_key(grid.label) in named for grid in grids) or any(map(str.isdecimal, named))
+    if len(grids) > 1 and not is_told:
         samples = {grid.label: sample_of(filter(None, next(filter(any, grid.head)))) for grid in grids}
         inquiry.stop(Question("sheet", "sheet", tuple(samples), {"source": file.name}, "some", samples=samples))
-    if len(grids) == 1:
-        if grids[0].source != file.name and not options.sheet:
-            inquiry.note("sheet", source=file.name, sheet=grids[0].label)
-        grids = [replace(grids[0], label=file.stem)]
-    return [_table(grid, dialect, options, inquiry) for grid in grids]
+    if len(grids) > 1:
+        return grids
+    if grids[0].source != file.name and not is_told:
+        inquiry.note("sheet", source=file.name, sheet=grids[0].label)
+    return [replace(grids[0], label=file.stem)]
 
 
 def _dialect(file: File, format: Format, options: Options, inquiry: Inquiry) -> Dialect:

@@ -128,8 +128,10 @@ def _chosen(context: Context, items: dict[str, Columns]) -> dict[str, Columns]:
         items = {name: own for name, own in items.items() if not _holds_text(name, own)} or items
         if len(items) > 1 and any(map(_may_be_no_item, items)):
             samples = {name: next(iter(own.values())).example for name, own in items.items()}
-            question = Question("items_in_headers", "items", tuple(items), form="some", samples=samples)
-            context.inquiry.stop(question)
+            rated = [name for name in items if kind_of(name) != "note"]
+            recommended = rated if rated and not any(map(_may_be_no_item, rated)) else None
+            question = Question("items_in_headers", "items", tuple(items), {}, "some", (), recommended, samples=samples)
+            wanted = context.inquiry.assume(question)
     return {name: items[name] for name in context.chosen_items(list(items), wanted)}
 
 

@@ -10,11 +10,12 @@ import numpy as np
 from agreeport.core.text import header_key, words
 from agreeport.detect import thresholds
 from agreeport.detect.headers import has_word
-from agreeport.detect.inquiry import Inquiry
+from agreeport.detect.inquiry import Candidate, Evidence, Inquiry, survivors
 from agreeport.detect.likeness import likenesses, mean_likeness
 from agreeport.detect.profiles import Profile, are_initials, could_hold_ratings, is_repeated_header, samples_of
 from agreeport.detect.rater_headers import (
     RaterColumn,
+    are_numbered_raters,
     crossed,
     match_rater,
     numbers_items_or_cases,
@@ -130,22 +131,32 @@ def _among_items(
 
 
 def _from_grid(sheet: Sheet, grid: list[RaterColumn], inquiry: Inquiry) -> list[RaterColumn]:
-    """An item keeps its scale from rater to rater. If both sets of names would, the user must say which is which."""
-    readings = [[match for match in each if _may_be_a_name(match.rater)] for each in (grid, swapped(grid))]
-    coherent = [each for each in (grid, swapped(grid)) if _items_keep_their_scale(each)]
-    plausible = [each for each in readings if share_an_item(each) and _items_keep_their_scale(each)]
-    if len(coherent) == 1 and len(plausible) == 1 and _is_one_team(plausible[0]):
-        return plausible[0]
-    sides = [list(dict.fromkeys(match.rater for match in each)) for each in (grid, swapped(grid))]
-    initials = [
-        side
-        for side in sides
-        if all(name.isupper() and name.isalpha() and len(name) <= thresholds.LONGEST_INITIALS for name in side)
+    """Either set of names may be the raters'."""
+    readings = (grid, swapped(grid))
+    sides = [list(dict.fromkeys(match.rater for match in reading)) for reading in readings]
+    weighed = [
+        Candidate(reading, _evidence(reading, other)) for reading, other in zip(readings, sides[::-1], strict=True)
     ]
+    found = [[match for match in each if _may_be_a_name(match.rater)] for each in survivors(weighed)]
+    if len(found) == 1 and share_an_item(found[0]) and _is_one_team(found[0]):
+        return found[0]
+    initials = [side for side in sides if all(map(_could_be_initials, side))]
+    recommended = initials[0] if len(initials) == 1 and not any(side[0].isdigit() for side in sides) else None
     facts = {"source": sheet.source, "example": grid[0].profile.name}
-    recommended = initials[0] if len(initials) == 1 else None
     inquiry.assume(Question("raters_in_headers", "raters", (*sides[0], *sides[1]), facts, "some", (), recommended))
-    return grid if recommended == sides[0] else swapped(grid)
+    return readings[sides.index(list(recommended or ()))]
+
+
+def _evidence(reading: list[RaterColumn], items: list[str]) -> Evidence:
+    """An item keeps its scale from rater to rater."""
+    if not _items_keep_their_scale(reading):
+        return Evidence.NONE
+    are_numbered = are_numbered_raters([match.rater for match in reading])
+    return Evidence.NAMES if are_numbered and not all(map(_could_be_initials, items)) else Evidence.SHAPE
+
+
+def _could_be_initials(name: str) -> bool:
+    return name.isupper() and name.isalpha() and len(name) <= thresholds.LONGEST_INITIALS
 
 
 def _is_one_team(matches: list[RaterColumn]) -> bool:

@@ -38,7 +38,7 @@ def read(file: File, dialect: Dialect) -> list[Grid]:
         book = _opened(file)
         sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
         names = [each.name for each in sheets]
-        wanted = [_named(typed, names, file) for typed in dialect.sheets]
+        wanted = _wanted(dialect, names, file)
         visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
         grids = [
             _grid(file, book, name, marks_of(archive, name), len(names) > 1) for name in wanted or visible or names
@@ -54,13 +54,12 @@ def _opened(file: File) -> CalamineWorkbook:
         raise InputError("password", source=file.name) from None
 
 
-def _named(typed: str, names: list[str], file: File) -> str:
-    for name in names:
-        if header_key(name) == header_key(typed):
-            return name
-    if typed.isdecimal() and 1 <= int(typed) <= len(names):
-        return names[int(typed) - 1]
-    raise InputError("unknown_sheet", option="sheet", source=file.name, typed=typed, known=names)
+def _wanted(dialect: Dialect, names: list[str], file: File) -> list[str]:
+    known = {str(place): name for place, name in enumerate(names, 1)} | {header_key(name): name for name in names}
+    for typed in () if dialect.is_one_of_several else dialect.sheets:
+        if header_key(typed) not in known:
+            raise InputError("unknown_sheet", option="sheet", source=file.name, typed=typed, known=names)
+    return list(dict.fromkeys(known[key] for key in map(header_key, dialect.sheets) if key in known))
 
 
 def _holds_table(grid: Grid) -> bool:

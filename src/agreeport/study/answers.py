@@ -7,7 +7,7 @@ from agreeport.messages.questions import Question
 from agreeport.study.options import NO_CODES, NO_MERGES, PER_ITEM, split_list
 
 # An answer adds to these, where it replaces any other option.
-_GROWING = ("missing", "merge", "where")
+_GROWING = ("missing", "merge", "where", "sheet")
 _NONE_OF_THE_REST = {"missing": NO_CODES, "merge": NO_MERGES}
 
 

@@ -13,11 +13,12 @@ from agreeport.study.options import Names
 
 
 class Dialect(NamedTuple):
-    """How a file's bytes become cells."""
+    """How a file's bytes become cells. With `is_one_of_several`, some of `sheets` may be those of other files."""
 
     encoding: str | None = None
     delimiter: str | None = None
     sheets: Names = ()
+    is_one_of_several: bool = False
 
 
 class Header(NamedTuple):
