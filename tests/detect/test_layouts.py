@@ -382,3 +382,8 @@ def test_text_times_hashes_and_a_raters_attributes_are_never_items():
     report = agreeport.report(frame)
     assert [(each.name, each.table) for each in report.summary.items] == [("severity", TABLE)]
     assert "Not read as ratings: impression, saved_on, digest, experience (`items`)." in report.messages
+
+
+def test_a_column_with_values_of_its_own_is_not_taken_for_a_third_rater():
+    rows = "".join(f"{case},{case % 4 + 1},{case % 2},{case % 3 % 2}\n" for case in range(1, 41))
+    assert question(write("r.csv", "horse,quadrant,owner,farrier\n" + rows)).option == "raters"

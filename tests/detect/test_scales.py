@@ -289,3 +289,24 @@ def test_a_table_sorted_by_the_alphabet_gives_no_order():
     table = pd.DataFrame(np.eye(3, dtype=int) + 1, index=["egg", "larva", "adult"], columns=["egg", "larva", "adult"])
     assert item(table, scale="ordinal").levels == ("egg", "larva", "adult")
     assert "--levels" in refusal(table.sort_index().sort_index(axis=1), scale="ordinal")
+
+
+@pytest.mark.parametrize("code", ["n.r.", "k.A.", "n/v", "blank"])
+def test_a_rare_abbreviation_or_the_word_blank_is_asked_about_and_can_be_missing(code):
+    first, second = ["sound", "carious"] * 10, ["sound", "carious"] * 9 + ["carious", "sound"]
+    rows = zip(range(1, 22), [*first, code], [*second, "sound"], strict=True)
+    path = write("teeth.csv", "id,r1,r2\n" + "".join(f"{case},{one},{other}\n" for case, one, other in rows))
+    assert question(path).choices == (code,)
+    assert item(path, missing=code).lead.estimate == pytest.approx(cohen_kappa_score(first, second))
+
+
+def test_the_word_blank_can_be_a_category():
+    first, second = both("blank", "deer", "fox")
+    kept = question(first, second).others[0]
+    found = item(first, second, **{kept.option: kept.value})
+    assert found.lead.estimate == pytest.approx(cohen_kappa_score(first, second))
+
+
+def test_letter_grades_are_asked_about_and_plain_letters_are_not():
+    assert question(*both("A+", "A", "A-", "B+", "B", "B-", "C+", "C")).option == "scale"
+    assert item(*both("A", "B", "C", "D")).scale == "nominal"

@@ -53,8 +53,8 @@ class _ItemReader:
     ) -> None:
         self.raw, self.told, self._inquiry = raw, told, inquiry
         notation = find_notation(raw, decimal, inquiry)
-        codes = tuple(code for code in told.missing if code != NO_CODES)
-        self._written = Tally(raw, Spelling(notation, codes, tuple(told.merges()), told.scale == "nominal"))
+        spelling = Spelling(notation, told.missing_codes, tuple(told.merges()), told.scale == "nominal")
+        self._written = Tally(raw, spelling)
         self._refuse_unsaved_formulas()
         tally = self._written.without(spellings.usual_missing(self._written, told))
         tally = tally.merging(spellings.short_forms(tally, told))

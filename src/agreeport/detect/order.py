@@ -15,6 +15,7 @@ from agreeport.study.options import Names
 
 _ROMAN = ("0", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
 _STEM = re.compile(r"(.*?[^\W\d][ _-]?)([0-9]{1,3})|(.*?\w[ _-]|)([IVX]+|0)", re.IGNORECASE)
+_LETTER_GRADE = re.compile(r"([A-F])(\+*|[-−]*|\*)", re.IGNORECASE)
 _FINEST_STEP = 10**6
 
 
@@ -71,6 +72,11 @@ def _from_words(labels: Names) -> Order | None:
         or _from_vocabulary(_less_shared_word(phrases))
         or _graded(phrases)
     )
+
+
+def _are_letter_grades(labels: Sequence[str]) -> bool:
+    """A+, A, B-. Letters alone are as often codes."""
+    return all(map(_LETTER_GRADE.fullmatch, labels)) and any(len(label) > 1 for label in labels)
 
 
 def _less_shared_word(phrases: dict[str, str]) -> dict[str, str]:
@@ -162,6 +168,8 @@ def _from_stem(labels: Names) -> Order | None:
 
 def hints_at_order(labels: Sequence[str]) -> bool:
     """Whether a few labels in no known order look like the steps of a scale."""
+    if len(labels) > 2 and _are_letter_grades(labels):
+        return True
     if not 2 < len(labels) <= thresholds.SHORT_SCALE:
         return False
     own = [set(words(label)) for label in labels]

@@ -13,6 +13,7 @@ from agreeport.load.keys import combine, first_rows
 from agreeport.load.repeats import answers_of
 from agreeport.load.sheet import Sheet
 from agreeport.messages.notices import Notice, notice
+from agreeport.messages.phrasing import shortened
 from agreeport.messages.questions import Question, Way
 from agreeport.sources.columns import Column, recode
 from agreeport.study.options import Names
@@ -91,4 +92,4 @@ def unmatched(item: RawItem) -> list[Notice]:
         return []
     lonely = np.flatnonzero(np.bincount(of_row) == 1)
     shown = [" ".join(key.labels[key.codes[case]] for key in keys) for case in lonely[:_MOST_UNMATCHED_NAMED]]
-    return [notice("unmatched", count=len(lonely), cases=shown)] if shown else []
+    return [notice("unmatched", count=len(lonely), cases=list(map(shortened, shown)))] if shown else []

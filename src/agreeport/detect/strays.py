@@ -15,10 +15,11 @@ from agreeport.detect.tally import Tally
 from agreeport.detect.told import Told
 from agreeport.detect.vocabulary import CELLS, SENTINELS
 from agreeport.messages.questions import Question, Way
-from agreeport.study.options import NO_CODES
+from agreeport.study.options import NO_CODES, ONLY_EMPTY
 
 _TRIED_LABELS = 12
 _VOWEL = re.compile("[aeiouy]")
+_INITIALS = re.compile(r"\w(?:[./] ?\w)+\.?")  # n.r., k.A., n/v
 _NO_RATINGS = CELLS["missing"] | CELLS["no_answer"]
 
 
@@ -52,7 +53,8 @@ def stray_question(tally: Tally, strays: list[Stray]) -> Question:
     facts = {"place": tally.values.place_of(texts[0]), "value": texts[0], "values": texts}
     facts |= {"rest": tally.without(texts).summary()}
     recommended = list(texts) if all(stray.is_clear for stray in strays) else None
-    others = (Way("all_ratings", "missing", NO_CODES), Way("typed_slip", "merge"))
+    none = ONLY_EMPTY if NO_CODES in tally.spellings else NO_CODES
+    others = (Way("all_ratings", "missing", none), Way("typed_slip", "merge"))
     code = "stray_one" if len(texts) == 1 else "stray"
     return Question(code, "missing", texts, facts, "some", (), recommended, others=others)
 
@@ -87,7 +89,10 @@ def _is_unlike(word: str, others: list[str], tally: Tally) -> bool:
     is_in_capitals = (
         word.isupper() and len(word) <= thresholds.LONGEST_ABBREVIATION and not any(other.isupper() for other in others)
     )
-    is_abbreviation = ((is_terse and lengths[0] > 3) or is_in_capitals) and not any(map(str.isdigit, plain))
+    is_dotted = bool(_INITIALS.fullmatch(word)) and not any(map(_INITIALS.fullmatch, others))
+    is_abbreviation = ((is_terse and lengths[0] > 3) or is_in_capitals or is_dotted) and not any(
+        map(str.isdigit, plain)
+    )
     usual_words = sorted(len(other.split()) for other in others)[len(others) // 2]
     is_remark = len(plain.split()) >= usual_words + thresholds.FREE_TEXT_WORDS and word not in tally.declared.codes
     if is_remark:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from agreeport.core.ratings import Weighting
+from agreeport.core.text import fold
 from agreeport.detect.tables import weights_sheet
 from agreeport.load.weights import Matrix, matrix_in, named_weights
 from agreeport.sources.files import File
-from agreeport.study.options import NO_CODES, NO_MERGES, Names, Options, names_a_file
+from agreeport.study.options import NO_CODES, NO_MERGES, ONLY_EMPTY, Names, Options, names_a_file
 
 Weights = Weighting | Matrix | None
 
@@ -31,7 +32,13 @@ class Told(NamedTuple):
 
     @property
     def has_no_other_codes(self) -> bool:
-        return NO_CODES in self.missing
+        return NO_CODES in self.missing or ONLY_EMPTY in self.missing
+
+    @property
+    def missing_codes(self) -> Names:
+        """The word "blank" in a cell is one too, if it was named as missing and not as a level."""
+        is_level = NO_CODES in map(fold, self.levels)
+        return tuple(code for code in self.missing if code != ONLY_EMPTY and not (code == NO_CODES and is_level))
 
     @property
     def has_no_other_merges(self) -> bool:

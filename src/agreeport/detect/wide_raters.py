@@ -269,7 +269,16 @@ def _are_one_panel(columns: list[Profile]) -> bool:
     # As in anx, anx_retest, dep, dep_retest.
     extends_another = not {words(name)[:-1] for name in names}.isdisjoint(map(words, names))
     has_identifier = columns[0].is_first and bool(columns[0].steps)
-    return _are_alike(names) and not extends_another and not has_identifier and not _has_odd_column(columns)
+    is_ruled_out = extends_another or has_identifier or _one_has_its_own_scale(columns)
+    return _are_alike(names) and not is_ruled_out and not _has_odd_column(columns)
+
+
+def _one_has_its_own_scale(columns: list[Profile]) -> bool:
+    """Whether, among short scales, most of one column's values occur in no other."""
+    if sum(len(each.labels) > thresholds.SHORT_SCALE for each in columns) > 1:
+        return False
+    uses = Counter(label for each in columns for label in each.labels)
+    return any(2 * sum(uses[label] == 1 for label in each.labels) > len(each.labels) for each in columns)
 
 
 def _has_odd_column(columns: list[Profile]) -> bool:

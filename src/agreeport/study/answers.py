@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from agreeport.messages.questions import Question
-from agreeport.study.options import NO_CODES, NO_MERGES, PER_ITEM, split_list
+from agreeport.study.options import PER_ITEM, split_list
 
 # An answer adds to these, where it replaces any other option.
 _GROWING = ("missing", "merge", "where", "sheet")
-_NONE_OF_THE_REST = {"missing": NO_CODES, "merge": NO_MERGES}
 
 
 def chosen(question: Question, choices: Sequence[Any]) -> list[Any]:
     """The value for some of a question's choices. It settles the others too, so that they are not asked again."""
-    leaves_some = len(choices) < len(question.choices) and question.option in _NONE_OF_THE_REST
-    return [*choices, _NONE_OF_THE_REST[question.option]] if leaves_some else list(choices)
+    if len(choices) == len(question.choices) or question.option not in ("missing", "merge"):
+        return list(choices)
+    none_of_the_rest = [way.value for way in question.others if way.option == question.option and way.value]
+    return [*choices, *none_of_the_rest]
 
 
 def answered(given: Mapping[str, Any], option: str, value: Any, items: Sequence[str] = ()) -> dict[str, Any]:

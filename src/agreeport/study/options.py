@@ -26,6 +26,7 @@ FONTS = ("Times New Roman", "Calibri", "Arial", "Georgia")
 PER_ITEM = ("scale", "levels", "missing", "blank", "merge", "weights", "primary", "name", "group")
 LISTS = ("list", "names", "pairs", "numbers")
 NO_CODES = "blank"  # among the missing codes: no other doubtful value is one
+ONLY_EMPTY = "empty-cells"  # the same, where the word "blank" is itself a rating
 NO_MERGES = "none"  # among the merges: no other labels are the same
 _SPELLED_MARKS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
 _POWER = re.compile(r"(?:power\s*[=:( ]?\s*)?([0-9]*\.?[0-9]+)\)?")

@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 
 from agreeport.messages.errors import InputError
 from agreeport.study.answers import answered
-from agreeport.study.options import NO_CODES, SPECS, WEIGHTS, in_groups
+from agreeport.study.options import NO_CODES, ONLY_EMPTY, SPECS, WEIGHTS, in_groups
 
 _FIELDS = {
     *in_groups("File", "Layout", "Analysis", "Wording"),
@@ -84,7 +84,7 @@ def _update_item(own: dict[str, Any], item: str, form: MultiDict[str, str], touc
     missing = form.getlist(item_field("missing", item))
     listed = [level for level in form.getlist(item_field("levels", item)) if level not in missing]
     if changed("missing"):
-        own["missing"] = missing + [NO_CODES] * (NO_CODES in own.get("missing", ()))
+        own["missing"] = missing + [code for code in own.get("missing", ()) if code in (NO_CODES, ONLY_EMPTY)]
     if changed("levels") or ("levels" in own and changed("missing")):
         own["levels"] = listed
 

@@ -19,7 +19,7 @@ from agreeport.messages import phrasing
 from agreeport.messages.errors import InputError
 from agreeport.messages.questions import Question
 from agreeport.sources.files import File
-from agreeport.study.options import DEFAULTS, NO_CODES, SPECS
+from agreeport.study.options import DEFAULTS, NO_CODES, ONLY_EMPTY, SPECS
 from agreeport.study.reading import read_study
 from agreeport.study.writing import study_text
 from agreeport.web.form import answers_in, item_field, report_options
@@ -165,7 +165,8 @@ class View:
         own = {name: getattr(self.options, name) for name in ("scale", "levels", "weights")} | dict(
             self.options.item.get(raw.name, {})
         )
-        missing = [code for code in (*self.options.missing, *own.get("missing", ())) if code != NO_CODES]
+        told = (*self.options.missing, *own.get("missing", ()))
+        missing = [code for code in told if code not in (NO_CODES, ONLY_EMPTY)]
         posted = self.form.getlist(item_field("levels", raw.name))
         if coded:
             levels = list(coded.scale.levels)
