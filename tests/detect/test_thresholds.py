@@ -46,9 +46,9 @@ def pets(cases, swapped=0):
 
 
 def semicolons_in_20_lines(even):
-    """Every line has one comma. The uneven ones stop before the second rating."""
-    rows = [(f"p{case}, left", pet, pet)[: 3 if case < even else 2] for case, pet in enumerate(pets(19), 1)]
-    return Job(saved("patient, side;r1;r2", rows, between=";"), {})
+    """The uneven ones stop before the second rating. One line has no comma, as a mark that cuts them all just wins."""
+    rows = [(f"p{case}, left", pet, pet)[: 3 if case < even else 2] for case, pet in enumerate(pets(18), 1)]
+    return Job(saved("patient, side;r1;r2", [*rows, ("p19", "cat")], between=";"), {})
 
 
 def spaces_in_20_lines(even):
@@ -62,7 +62,36 @@ def numbers_in_20_cells(numbers):
     return Job(saved("biopsy,1,2", rows), {"case": "biopsy"})
 
 
+def full_rows_in_20_lines(full):
+    """The header is one of them. The other rows have one rating, and so are no wider than the title."""
+    rows = [(case, case % 2, case % 2 if case < full else "") for case in range(1, 19)]
+    return Job(saved("Pet study,spring", [("id", "r1", "r2"), *rows]), {})
+
+
+def closing_remark(words):
+    rows = [(case, pet, pet) for case, pet in enumerate(pets(10), 1)]
+    return Job(saved("id,r1,r2", [*rows, ("rated " + "very " * (words - 2) + "late", "", "")]), {})
+
+
 # --- Columns ---
+
+
+def column_of_hashes(length):
+    """Its header could be a third rater's name."""
+    rows = [(case, pet, pet, f"{case}e4f7".ljust(length, "a")) for case, pet in enumerate(pets(10))]
+    return Job(saved("id,Ann,Bob,Abdruck", rows), {})
+
+
+def ranges_that_touch(span):
+    """Ann goes from 0 up to 5, where Bob starts."""
+    return wide([0, 2, 4, 5], [5, 6, 8, span], "id,Ann,Bob", scale="interval")
+
+
+def capitals_in_headers(letters):
+    """Either half of each header could be the rater."""
+    names = ("JMKL"[:letters], "RSTW"[:letters])
+    header = ",".join(f"{item}_{name}" for item in ("front", "back") for name in names)
+    return Job(saved(f"id,{header}", [(case, *[pet] * 4) for case, pet in enumerate(pets(10))]), {})
 
 
 def running_number(rows):
@@ -71,11 +100,13 @@ def running_number(rows):
 
 
 def unique_texts(words):
-    return wide([f"{'long ' * (words - 2)}tale {case}" for case in range(20)], raters="r1,r2")
+    """Too few to be asked about for their number alone."""
+    return wide([f"{'long ' * (words - 2)}tale {case}" for case in range(10)], raters="r1,r2")
 
 
-def distinct_in_20_texts(distinct):
-    return wide([f"a very long tale {case % distinct}" for case in range(20)], raters="r1,r2")
+def distinct_in_17_texts(distinct):
+    """11 are a share of 0.65, and 12 of 0.71. From 13 on, they would be asked about for their number alone."""
+    return wide([f"a very long tale {case % distinct}" for case in range(17)], raters="r1,r2")
 
 
 def overlap_in_range_of_100(overlap):
@@ -112,6 +143,17 @@ def counts(rows, larger=0):
 def larger_sums_in_40_rows(larger):
     """The sum has 0.24 of the variance of its parts with 8 of them, and 0.27 with 10."""
     return counts(40, larger)
+
+
+def counts_with_one_larger_sum(rows):
+    """A sum that never varies is asked about in fewer rows too."""
+    return counts(rows, larger=1)
+
+
+def rows_of_2_numbered_raters(rows):
+    """The raters are called 1 and 2, and so are the ratings. In too few rows, both columns are taken for ratings."""
+    cells = [(row // 2, 1 + row % 2, 1 + row // 2 % 2) for row in range(rows)]
+    return Job(saved("id,rater,score", cells), {})
 
 
 def third_column_of_100_cases(differing):
@@ -160,6 +202,24 @@ def last_letter_doubled(letters):
     return wide([*pets(10), word, word, word + word[-1]], [*pets(10), word, word, word])
 
 
+def slip_in_second_word(letters):
+    """The word with the slip has this many letters. The whole label is long enough either way."""
+    label = {3: "wild ox", 4: "wild cow"}[letters]
+    return wide([*pets(10), label, label, label + label[-1]], [*pets(10), label, label, label])
+
+
+def rare_label_in_capitals(letters):
+    return wide([*pets(20), "OOVNA"[:letters]], pets(21))
+
+
+def measurements_and_far_off_numbers(count):
+    return wide([*range(10, 21), *range(200, 200 + count)], scale="interval")
+
+
+def comma_beside_whole_numbers(digits):
+    return wide([*(str(first) * digits for first in range(1, 6)), '"1,234"'], scale="interval")
+
+
 def measurements_and_999(highest):
     """They start at 0, so the highest is also their range. It is never 666, which is a missing code too."""
     return wide([*range(0, 600, 50), highest, 999], scale="interval")
@@ -184,7 +244,27 @@ def breeds_of_100_pets(dogs):
     return Job(saved("id,pet_r1,pet_r2,breed_r1,breed_r2", rows), {})
 
 
+def breeds_of_dogs_alone(dogs):
+    """As many cats have none. So for each dog, chance leaves 0.9 of its two ratings unexplained."""
+    cells = [("dog", ("mixed", "pure")[case % 2]) for case in range(dogs)] + [("cat", "")] * dogs
+    rows = [(case, pet, pet, breed, breed) for case, (pet, breed) in enumerate(cells)]
+    return Job(saved("id,pet_r1,pet_r2,breed_r1,breed_r2", rows), {})
+
+
 # --- Scales ---
+
+
+def label_for_each_case(labels):
+    return wide([*"ABCDEFGHIJKLM"[:labels]])
+
+
+def four_of_seven_points(step):
+    """As neighbours they make a scale of 7 points. Otherwise it has too many to take on trust."""
+    return wide([0, step, 2 * step, 6 * step] * 2, scale="ordinal")
+
+
+def grades_1_2_and(highest):
+    return wide(["Grade 1", "Grade 2", f"Grade {highest}"] * 4)
 
 
 def whole_numbers_from_1(highest):
@@ -217,15 +297,21 @@ PAIRS = {
     "COMMA_HANDICAP": (semicolons_in_20_lines, {15: "refused: one_rater", 16: REPORT}),
     "EVEN_ROWS_FOR_SPACES": (spaces_in_20_lines, {15: "refused: one_rater", 16: REPORT}),
     "MOSTLY_NUMBERS": (numbers_in_20_cells, {13: "header_row", 14: REPORT}),
+    "USUAL_WIDTH_QUANTILE": (full_rows_in_20_lines, {4: "extra_cells", 5: REPORT}),
+    "FOOTNOTE_WORDS": (closing_remark, {2: "odd_row", 3: REPORT}),
+    "SHORTEST_HASH": (column_of_hashes, {15: "raters", 16: REPORT}),
+    "NARROW_RANGE": (ranges_that_touch, {10: "interval report", 11: "raters"}),
+    "LONGEST_INITIALS": (capitals_in_headers, {3: "raters_in_headers with advice", 4: "raters_in_headers"}),
     "FEWEST_IDENTIFIERS": (running_number, {4: "raters", 5: REPORT}),
     "FREE_TEXT_WORDS": (unique_texts, {3: REPORT, 4: "scale_of_text"}),
-    "FREE_TEXT_UNIQUE": (distinct_in_20_texts, {14: REPORT, 15: "scale_of_text"}),
+    "FREE_TEXT_UNIQUE": (distinct_in_17_texts, {11: REPORT, 12: "scale_of_text"}),
     "SHARED_RANGE": (overlap_in_range_of_100, {19: "raters", 20: "interval report"}),
     "BLANK_AS_ABOVE": (blank_keys_in_100_rows, {24: "refused: no_overlap", 25: REPORT}),
     "MANY_CASES": (column_of_perfect_agreement, {29: "items", 30: "items with advice"}),
     "SIDEWAYS": (array_of_5_rows, {10: REPORT, 11: "layout"}),
     "STEADY_SUM": (larger_sums_in_40_rows, {8: "layout", 10: "scale_of_numbers with default"}),
-    "FEWEST_ROWS_FOR_SUM": (counts, {7: REPORT, 8: "layout"}),
+    "FEWEST_ROWS_FOR_SUM": (counts_with_one_larger_sum, {7: "scale_of_numbers with default", 8: "layout"}),
+    "ROWS_FOR_EACH_RATER": (rows_of_2_numbered_raters, {9: "keep", 10: REPORT}),
     "ODD_COLUMN_GAP": (third_column_of_100_cases, {12: REPORT, 13: "raters"}),
     "BATCH_GAP": (two_files_of_200_cases, {19: REPORT, 21: "raters_or_files"}),
     "STRAY_RATER_SHARE": (third_rater_beside_400_rows, {20: "rater_names", 21: REPORT}),
@@ -233,12 +319,20 @@ PAIRS = {
     "LINED_UP": (distinct_in_20_notes, {17: "pair_by_row", 18: REPORT}),
     "RARE_SHARE": (hedges_in_100_ratings, {12: "stray_one", 13: REPORT}),
     "SHORTEST_MISSPELLING": (last_letter_doubled, {4: REPORT, 5: "misspelling with advice"}),
+    "LONGEST_NUMERAL": (slip_in_second_word, {3: REPORT, 4: "misspelling with advice"}),
+    "LONGEST_ABBREVIATION": (rare_label_in_capitals, {4: "stray_one", 5: REPORT}),
+    "MOST_MISSING_CODES": (measurements_and_far_off_numbers, {3: "stray", 4: "interval report"}),
+    "DIGITS_BESIDE_THOUSANDS": (comma_beside_whole_numbers, {2: "decimal", 3: "interval report"}),
     "SUSPECT_GAP": (measurements_and_999, {908: "stray_one", 909: "interval report"}),
     "CLEAR_GAP": (measurements_and_999, {665: "stray_one with advice", 667: "stray_one"}),
     "WILD_GAP": (measurements_from_10_to_20, {69: "interval report", 70: "stray_one"}),
     "SHARED_BLANKS": (scattered_blanks_in_200_cases, {19: REPORT, 20: "blank"}),
     "SKIPPED_STRETCH": (run_of_blanks_in_100_cases, {29: REPORT, 30: "blank"}),
     "FOLLOW_UP": (breeds_of_100_pets, {94: "blank", 95: "blank with default"}),
+    "FOLLOW_UP_MARGIN": (breeds_of_dogs_alone, {5: "blank", 6: "blank with default"}),
+    "MANY_LABELS": (label_for_each_case, {12: REPORT, 13: "scale_of_text"}),
+    "SMALLEST_WIDE_STEP": (four_of_seven_points, {4: "levels", 5: "ordinal report"}),
+    "MOST_UNUSED_STEPS": (grades_1_2_and, {14: "ordinal report", 15: "scale_of_words"}),
     "SHORT_SCALE": (whole_numbers_from_1, {7: "scale_of_numbers with default", 8: "scale_of_numbers"}),
     "CLASS_LABEL_SPAN": (arrays_from_0, {20: REPORT, 21: "scale_of_numbers"}),
     "MOST_CODES": (fractions_in_100_cases, {40: "scale_of_numbers", 41: "interval report"}),
