@@ -310,3 +310,15 @@ def test_the_word_blank_can_be_a_category():
 def test_letter_grades_are_asked_about_and_plain_letters_are_not():
     assert question(*both("A+", "A", "A-", "B+", "B", "B-", "C+", "C")).option == "scale"
     assert item(*both("A", "B", "C", "D")).scale == "nominal"
+
+
+def test_a_long_run_of_missing_codes_is_asked_about():
+    first, second = both(1, 2, 3, 4, 5)
+    rows = zip(range(15), [*first, 96, 97, 98, 99], [*second, 1, 2, 3, 4], strict=True)
+    path = write("r.csv", "id,r1,r2\n" + "".join(f"p{case},{one},{other}\n" for case, one, other in rows))
+    assert sorted(question(path, scale="interval").choices) == ["96", "97", "98", "99"]
+
+
+def test_roman_numerals_are_no_slips_for_each_other():
+    labels = ["Type VII"] * 20 + ["Type VIII"]
+    assert item(labels, labels[::-1]).levels == ("Type VII", "Type VIII")

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from agreeport.core import limits
-from agreeport.core.ratings import MISSING
+from agreeport.core.ratings import MISSING, Ints
 from agreeport.core.text import header_key
 from agreeport.detect import thresholds
 from agreeport.detect.inquiry import Inquiry
 from agreeport.detect.profiles import Profile, profiles_of
-from agreeport.load.keys import filled_down
+from agreeport.load.keys import combine, filled_down
 from agreeport.load.sheet import Sheet
 from agreeport.messages.errors import InputError
 from agreeport.sources.columns import Column
@@ -23,10 +23,18 @@ class Context:
     def __init__(self, sheet: Sheet, options: Options, inquiry: Inquiry) -> None:
         self.sheet, self.options, self.inquiry = sheet, options, inquiry
         self._as_keys: dict[str, Column] = {}
+        self._combined: dict[Names, tuple[Ints, int]] = {}
 
     @cached_property
     def profiles(self) -> list[Profile]:
         return profiles_of(self.sheet)
+
+    def combined(self, names: Names) -> tuple[Ints, int]:
+        if names not in self._combined:
+            self._combined = {
+                names: combine([self.as_key(name).names for name in names])
+            }  # only the latest: it is large
+        return self._combined[names]
 
     def told(self, option: str) -> str | None:
         """The column that an option names."""

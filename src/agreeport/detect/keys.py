@@ -10,7 +10,7 @@ from agreeport.detect import thresholds
 from agreeport.detect.context import Context
 from agreeport.detect.headers import has_word
 from agreeport.detect.profiles import Profile, samples_of
-from agreeport.load.keys import combine, first_rows, tell_rows_apart
+from agreeport.load.keys import first_rows, tell_rows_apart
 from agreeport.messages.errors import InputError
 from agreeport.messages.questions import Question, Way
 from agreeport.sources.columns import Column
@@ -21,7 +21,7 @@ _TRIED_COLUMNS = 30
 
 
 def codes_of(context: Context, names: Sequence[str]) -> tuple[Ints, int]:
-    return combine([context.as_key(name).names for name in names])
+    return context.combined(tuple(names))
 
 
 def are_unique(context: Context, names: Sequence[str]) -> bool:

@@ -28,7 +28,7 @@ def is_slip(first: str, second: str) -> bool:
         return short[-1:].isalpha() and long[-1] != "-"  # 1-2 is not 12, nor A− an A
     # Typical and atypical, or Type I and Type II, are no slips.
     changed = next(word[0] for word in re.finditer(r"[^\W_]+|$", long) if word.end() >= start)
-    if start == 0 or not changed.isalpha() or not long[start].isalpha():
+    if start == 0 or not changed.isalpha() or not long[start].isalpha() or set(changed) <= set("ivx"):
         return False
     if short == long[:start] + long[start : start + 2][::-1] + long[start + 2 :]:
         return True

@@ -154,7 +154,7 @@ def _from_stem(labels: Names) -> Order | None:
     if (
         len(stems) != 1
         or len(set(numbers)) < len(labels)
-        or max(numbers) - min(numbers) > len(labels) + thresholds.MOST_UNUSED_STEPS
+        or max(numbers) - min(numbers) >= len(labels) + thresholds.MOST_UNUSED_STEPS
     ):
         return None
     used, is_roman = dict(zip(numbers, labels, strict=True)), not all(mark.isdigit() for _, mark in parts)

@@ -56,11 +56,13 @@ def _despite_shared_scale(
     context: Context, profile: Profile, joining: list[Profile], others: list[Profile]
 ) -> Evidence:
     """Raters may be numbered like the ratings. But in `id, nurse, doctor`, the nurse's column does hold ratings."""
-    if len(profile.column.values) * thresholds.ROWS_FOR_EACH_RATER > len(profile.column.codes):
-        return Evidence.NONE  # so many values would cross almost any column by chance
-    if any(are_unique(context, [*(context.case or [each.name]), profile.name]) for each in joining):
-        return Evidence.NAMES
     is_only_rater_header = profile.kind == "rater" and all(each.kind != "rater" for each in others)
+    # So many values would cross almost any column by chance.
+    is_too_varied = len(profile.column.values) * thresholds.ROWS_FOR_EACH_RATER > len(profile.column.codes)
+    if any(are_unique(context, [*(context.case or [each.name]), profile.name]) for each in joining):
+        return (Evidence.SHAPE if is_only_rater_header else Evidence.NONE) if is_too_varied else Evidence.NAMES
+    if is_too_varied:
+        return Evidence.NONE
     has_key = any(each not in others for each in joining)
     return Evidence.SHAPE if has_key and is_only_rater_header else Evidence.NONE
 

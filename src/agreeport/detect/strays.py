@@ -67,12 +67,17 @@ def _looks_like_code(label: str) -> bool:
     return _plain(label) in _NO_RATINGS or (label in CELLS["sentinels"] and len(label) > 1)
 
 
+def _is_named_as_doubtful(word: str) -> bool:
+    """In a large codebook every label is rare, so only the vocabulary can single one out."""
+    return _plain(word) in _NO_RATINGS or _plain(word) in CELLS["hedges"]
+
+
 def _odd_words(tally: Tally) -> Iterator[Stray]:
     words = tally.words
     if len(words) + len(tally.numbers) < 2 or (tally.declared.scale == "ordinal" and tally.declared.order):
         return
     has_signs = any("+" in word for word in words)
-    for word in words:
+    for word in words if len(words) <= thresholds.MOST_CODES else filter(_is_named_as_doubtful, words):
         plain, others = _plain(word), [other for other in words if other != word]
         if plain in _NO_RATINGS and not (has_signs and set(plain) <= set("-–—")):
             is_listed = word in tally.declared.order or word in tally.declared.codes or is_among_codes(word, tally)
@@ -144,14 +149,17 @@ def _past_a_gap(tally: Tally) -> Iterator[Stray]:
 
 
 def _outer_numbers(numbers: Floats, tally: Tally) -> Iterator[tuple[Floats, bool]]:
-    for count in range(1, min(thresholds.MOST_MISSING_CODES + 1, len(numbers))):
+    for count in range(1, len(numbers)):
+        is_run_of_codes = any(SENTINELS.issuperset(end.tolist()) for end in (numbers[:count], numbers[-count:]))
+        if count > thresholds.MOST_MISSING_CODES and not is_run_of_codes:
+            return
         for outer, inner in ((numbers[-count:], numbers[:-count]), (numbers[:count], numbers[count:])):
             gap, span = max(outer[0] - inner[-1], inner[0] - outer[-1]), inner[-1] - inner[0]
             if SENTINELS.issuperset(outer.tolist()) and _are_bare(outer, tally):
                 is_clear = _sentinel_verdict(outer, inner, gap, span, tally)
                 if is_clear is not None:
                     yield outer, is_clear
-            elif _is_far_off(outer, inner, gap, span, tally):
+            elif count <= thresholds.MOST_MISSING_CODES and _is_far_off(outer, inner, gap, span, tally):
                 yield outer, False
 
 

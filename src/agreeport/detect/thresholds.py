@@ -59,11 +59,11 @@ LINED_UP = 0.9
 RARE_SHARE = 0.12
 # Shorter words differ by one letter too easily: low and law.
 SHORTEST_MISSPELLING = 5
-# A slip in a word this short more likely numbers a category: Type I and Type II.
+# A slip in a word this short more likely numbers a category: Type A and Type AB.
 LONGEST_NUMERAL = 3
 # A rare label in capitals, up to this long, may abbreviate "out of view" or "not assessed".
 LONGEST_ABBREVIATION = 4
-# Studies have few codes for no rating, such as 97, 98 and 99. More far-off numbers are a cluster of ratings.
+# More far-off numbers than this are a cluster of ratings, unless all are usual codes such as 96 to 99.
 MOST_MISSING_CODES = 3
 # Beside whole numbers with this many digits, 1,234 is a thousand and more.
 DIGITS_BESIDE_THOUSANDS = 3
