@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from agreeport.cli.parameters import given, with_options
+from agreeport.cli.parameters import TextCommand, given, with_options
 from agreeport.cli.terminal import is_interactive, say, show
 from agreeport.core.resources import shipped
 from agreeport.messages.errors import InputError
@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from agreeport.api.jobs import Job
     from agreeport.api.reports import Written
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"default_map": {"help": False}},  # with no default, typer loads its validators for --help
+)
 
 Files = Annotated[
     list[str], typer.Argument(metavar="FILE...", show_default=False, help="Ratings, or - for standard input.")
@@ -102,12 +107,13 @@ def _deliver(written: "Written", outputs: list[str] | None, format: str | None, 
 
 
 @app.command(
+    cls=TextCommand,
     epilog=_examples(
         "report ratings.csv -o results.docx -o results.md",
         "report ratings.csv --levels none,mild,moderate,severe --rater-noun clinician --case-noun patient",
         "report ann.xlsx bob.xlsx --case clip --disagreements meeting.xlsx",
         "report study.toml --into manuscript.docx -o filled.docx",
-    )
+    ),
 )
 @with_options(in_groups(*REPORT_GROUPS))
 def report(

@@ -141,7 +141,8 @@ def _past_a_gap(tally: Tally) -> Iterator[Stray]:
     """Peels suspects off either end of the numbers, as long as there are any."""
     numbers = tally.numbers
     if tally.texts and not tally.has_many_numbers:  # as in 1=Never, 9=Not rated
-        numbers = np.unique([number for label in tally.labels if (number := tally.values.number(label)) is not None])
+        meant = map(tally.values.number, tally.labels)
+        numbers = np.array(sorted({number for number in meant if number is not None}))
     while found := next(_outer_numbers(numbers, tally), None):
         outer, is_clear = found
         yield from (Stray(cell_text(number), is_clear, is_faint=not is_clear) for number in outer.tolist())
