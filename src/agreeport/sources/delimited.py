@@ -28,10 +28,10 @@ def read(file: File, dialect: Dialect) -> list[Grid]:
     return [Grid(file.name, file.stem, lambda start: body_of(rows(), start, file.name), head_of(rows(), file.name))]
 
 
-def opening_text(file: File, encoding: str) -> str:
+def opening_text(file: File, encoding: str, size: int = _HEAD_BYTES) -> str:
     """The first whole lines."""
-    text = file.read(_HEAD_BYTES).decode(encoding, "replace").removeprefix("\ufeff")
-    return text[: text.rfind("\n") + 1] or text if file.size > _HEAD_BYTES else text
+    text = file.read(size).decode(encoding, "replace").removeprefix("\ufeff")
+    return text[: text.rfind("\n") + 1] or text if file.size > size else text
 
 
 def records(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
@@ -99,7 +99,8 @@ def _width_of_each_line(text: str, delimiter: str) -> int | None:
 
 def _plain_head(file: File, encoding: str, delimiter: str) -> list[list[str]] | None:
     """The top rows, if each is one line and Arrow would cut them as the csv module does."""
-    text = opening_text(file, encoding)
+    line_length = _HEAD_BYTES // (file.read(_HEAD_BYTES).count(b"\n") + 1)
+    text = opening_text(file, encoding, max(_HEAD_BYTES, 2 * limits.HEAD_ROWS * line_length))
     if "\x00" in text or f'{delimiter} "' in text:
         return None
     try:
