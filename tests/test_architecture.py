@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "writers": {"document", "messages"},
     "wording": BASE | {"analysis", "document", "figures", "stats", "study"},
     "figures": {"analysis", "document", "wording"},
-    "manuscript": {"document", "messages", "sources", "writers"},
+    "manuscript": {"analysis", "core", "document", "messages", "sources", "study", "wording", "writers"},
     "api": BASE | ENGINE | {"manuscript", "wording"},
     "web": BASE | ENGINE | {"api"},
     "cli": BASE | {"api", "detect", "study", "web", "writers"},

@@ -48,7 +48,7 @@ def test_no_sentence_is_left_unused_or_names_an_unknown_option():
         code for code in (*PROBLEMS, *QUESTIONS["ask"]) if code not in texts and not code.startswith(composed)
     ] == []
     names = (name or "" for sentence in PROBLEMS.values() for _, name, _, _ in string.Formatter().parse(sentence))
-    assert {name[2:].replace("-", "_") for name in names if name.startswith("--")} <= SPECS.keys()
+    assert {name[2:].replace("-", "_") for name in names if name.startswith("--")} <= {*SPECS, "overwrite"}
 
 
 def test_each_interface_words_its_own_remedy():

@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from agreeport.messages.errors import InputError
-from agreeport.messages.questions import Question
 from agreeport.version import VERSION as __version__
 
 if TYPE_CHECKING:
@@ -12,6 +10,8 @@ if TYPE_CHECKING:
     from agreeport.api.disagreements import Disagreements
     from agreeport.api.functions import analyze, disagreements, plan, report
     from agreeport.api.reports import Plan, Report
+    from agreeport.messages.errors import InputError
+    from agreeport.messages.questions import Question
 
 __all__ = [
     "Disagreements",
@@ -29,6 +29,7 @@ __all__ = [
     "report",
 ]
 _HOMES = {"Disagreements": "api.disagreements", "Plan": "api.reports", "Report": "api.reports"}
+_HOMES |= {"InputError": "messages.errors", "Question": "messages.questions"}
 _HOMES |= dict.fromkeys(("Estimate", "Item", "Summary"), "analysis.summary")
 
 

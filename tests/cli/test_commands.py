@@ -52,7 +52,7 @@ def test_help_shows_every_option_in_its_group(cli, monkeypatch):
         (["ratings.csv", "-o", "r.md", "-o", "r.doc"], "the ending picks the format"),
         (["ratings.csv", "-o", "r.md", "-o", "gone/r.docx"], "no folder"),
         (["ratings.csv", "-o", "r.md", "--disagreements", "./ratings.csv"], "is an input"),
-        (["ratings.csv", "--into", "paper.md", "-o", "paper.md"], "is an input"),
+        (["ratings.csv", "--disagreements", "ratings.csv", "--overwrite"], "is an input"),
         (["ratings.csv", "--into", "paper.md"], "-o filled.md"),
         (["ratings.csv", "--format", "docx"], "Save it to a file"),
         (["ratings.csv", "--colour"], "--colour"),
@@ -83,7 +83,7 @@ def test_a_failed_write_keeps_the_old_files(cli, monkeypatch, target, failure, s
     write("r.docx", "yesterday's report")
     monkeypatch.setattr(target, fail)
     monkeypatch.setattr(terminal, "discard_output", lambda: None)
-    found, _, said = cli("report", SEVERITY, "-o", "r.docx", "-o", "r.md")
+    found, _, said = cli("report", SEVERITY, "-o", "r.docx", "-o", "r.md", "--overwrite")
     assert (found, folder()) == (status, {"r.docx": b"yesterday's report"})
     assert phrase in said
 

@@ -218,7 +218,7 @@ class TestMarkdown:
         fill("draft.md", SECOND, "direct.md")
         filled = Path("filled.md").read_bytes().decode()
         assert filled.startswith("# Café\r\n\r\n**Table 1**\r\n\r\nIt was <!-- agreeport:primary ")
-        assert filled.endswith("`{{agreeport:x}}`\r\n")
+        assert "\r\n`{{agreeport:x}}`\r\n\r\n<!-- agreeport-manuscript-" in filled
         assert "**Table 2**" in filled
         assert Path("refreshed.md").read_bytes() == Path("direct.md").read_bytes() != filled.encode()
         assert report.messages[-1] == "The text refers to Table 3, which draft.md lacks. Add {{agreeport:cross-table}}."
@@ -233,7 +233,7 @@ class TestMarkdown:
         fill(
             write("draft.md", "<!-- old: {{agreeport:n}} -->\n\n- Item\n\n  {{agreeport:table1}}\n"), target="filled.md"
         )
-        first, _, _, *rest = Path("filled.md").read_text("utf-8").splitlines()
+        first, _, _, *rest, _stamp = Path("filled.md").read_text("utf-8").splitlines()
         assert first == "<!-- old: {{agreeport:n}} -->"
         assert all(line.startswith("  ") for line in rest if line)
         with pytest.raises(agreeport.InputError, match="formula"):

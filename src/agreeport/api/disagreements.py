@@ -16,6 +16,7 @@ from agreeport.core.ratings import MISSING, Dataset, Ratings
 from agreeport.core.text import cell_text, clean
 from agreeport.messages.errors import InputError
 from agreeport.writers.saving import save_all
+from agreeport.writers.stamps import Output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,8 +70,12 @@ class Disagreements:
         )
         return text.getvalue().encode("utf-8-sig")
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        save_all({Path(path): self.to_bytes(Path(path).suffix)}, self._inputs)
+    def output_for(self, path: str | os.PathLike[str]) -> dict[Path, Output]:
+        return {Path(path).expanduser(): Output(self.to_bytes(Path(path).suffix))}
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """A sheet that has been written in is replaced only with `overwrite`."""
+        save_all(self.output_for(path), self._inputs, overwrite)
 
     def _workbook(self) -> bytes:
         import xlsxwriter

@@ -5,23 +5,26 @@ import json
 import os
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from agreeport import writers
 from agreeport.analysis import wording_of
 from agreeport.analysis.planning import SamplePlan
+from agreeport.analysis.summary import Item
 from agreeport.api.jobs import Job
 from agreeport.document.assembly import Draft
-from agreeport.document.model import Document, Page, Paragraph, Runs
+from agreeport.document.model import Document, Page, Runs
 from agreeport.messages import phrasing
 from agreeport.messages.errors import InputError
 from agreeport.study.options import DEFAULTS
 from agreeport.wording.rendering import PlanRenderer, SummaryRenderer
-from agreeport.writers.saving import check_target, save_all
+from agreeport.wording.statistics import Statistics
+from agreeport.writers.saving import check_replaceable, check_target, is_same_file, save_all
+from agreeport.writers.stamps import Kind, Output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,6 +38,38 @@ def format_of(path: Path) -> str:
     if path.suffix.lower() not in _ENDINGS:
         raise InputError("unknown_ending", path=path)
     return _ENDINGS[path.suffix.lower()]
+
+
+def check_outputs(job: Job, paths: Iterable[str], may_replace: bool) -> None:
+    """What can be refused before there is a report."""
+    into = job.options.into
+    for path, format in _targets(paths, into, job.inputs).items():
+        if not (may_replace or is_same_file(path, into)) and job.questions():
+            check_replaceable(path, _kind(format, into))
+
+
+def _targets(paths: Iterable[str | os.PathLike[str]], into: str | None, inputs: Sequence[str]) -> dict[Path, str]:
+    """The format of each."""
+    if into and _ENDINGS.get(Path(into).suffix.lower()) not in ("docx", "md"):
+        raise InputError("into_macros" if into.lower().endswith(".docm") else "into_kind", option="into", source=into)
+    targets = {Path(path).expanduser(): format_of(Path(path)) for path in paths}
+    if into and format_of(Path(into)) not in targets.values():
+        raise InputError("into_needs_output", ending=Path(into).suffix)
+    for path in targets:
+        check_target(path, () if into and is_same_file(path, str(Path(into).expanduser())) else inputs)
+    return targets
+
+
+def _kind(format: str, into: str | None) -> Kind:
+    return "manuscript" if into and format in ("docx", "md") else "output"
+
+
+def _attach(path: Path, attached: dict[Path, Output], ending: str, content: bytes) -> str:
+    """`ending` may start with a part of the name, as in analysis2.svg."""
+    stem = re.sub(r"[^A-Za-z0-9-]+", "-", path.stem)
+    name = f"{stem}-figure{len(attached) + 1}{'-' if '.' in ending else '.'}{ending}"
+    attached[path.with_name(name)] = Output(content)
+    return name
 
 
 class Inline(str):
@@ -57,7 +92,7 @@ class Written(ABC):
     """What a report and a plan share."""
 
     def __init__(self, job: Job) -> None:
-        self._options, self.inputs = job.options, job.inputs
+        self._options, self._files, self.inputs = job.options, job.files, job.inputs
         self._filling_messages: list[str] = []
 
     @property
@@ -76,11 +111,13 @@ class Written(ABC):
     @abstractmethod
     def to_dict(self) -> dict[str, Any]: ...
 
-    def _runs_of(self, statistic: str) -> Runs:
-        raise InputError("plan_statistic", name=statistic)
+    @property
+    def _items(self) -> tuple[Item, ...]:
+        return ()
 
-    def _statistic_names(self) -> Iterator[str]:
-        return iter(())
+    @property
+    def _statistics(self) -> Statistics:
+        return Statistics()
 
     @property
     def _first_numbers(self) -> dict[str, int]:
@@ -127,36 +164,41 @@ class Written(ABC):
                 errors="replace"
             )
         if self._options.into and format in ("docx", "md"):
-            from agreeport.manuscript import fill
-            from agreeport.manuscript.contents import Contents
-
-            contents = Contents(self._draft, self._runs_of, self._statistic_names, self._first_numbers)
-            self._filling_messages = contents.messages
-            return fill(self._options.into, format, contents, attach)
+            return self._filled(self._options.into, format, attach)
         return writers.write(self.document, format, attach)
 
-    def files(self, *paths: str | os.PathLike[str]) -> dict[Path, bytes]:
+    def _filled(self, manuscript: str, format: str, attach: writers.Attach | None) -> bytes:
+        from agreeport.manuscript import fill
+        from agreeport.manuscript.contents import Contents
+        from agreeport.manuscript.meanings import Analysis
+
+        analysis = Analysis(self._files, self._items, self._options)
+        contents = Contents(self._draft, self._statistics, analysis, self._first_numbers)
+        self._filling_messages = contents.messages
+        return fill(manuscript, format, contents, attach)
+
+    def files(self, *paths: str | os.PathLike[str]) -> dict[Path, Output]:
         """What `save` would write. Markdown and LaTeX keep each figure in a file beside them."""
-        targets = {Path(path).expanduser(): format_of(Path(path)) for path in paths}
-        if self._options.into and format_of(Path(self._options.into)) not in targets.values():
-            raise InputError("into_needs_output", ending=Path(self._options.into).suffix)
-        found: dict[Path, bytes] = {}
-        for path, format in targets.items():
-            check_target(path, self.inputs)
-            attached: dict[Path, bytes] = {}
-
-            def attach(ending: str, content: bytes, path: Path = path, attached: dict[Path, bytes] = attached) -> str:
-                name = f"{re.sub(r'[^A-Za-z0-9-]+', '-', path.stem)}-figure{len(attached) + 1}.{ending}"
-                attached[path.with_name(name)] = content
-                return name
-
-            found[path] = self._content(format, attach)
-            found |= attached
+        found: dict[Path, Output] = {}
+        for path, format in _targets(paths, self._options.into, self.inputs).items():
+            attached: dict[Path, Output] = {}
+            content = self._content(format, partial(_attach, path, attached))
+            found |= {path: Output(content, _kind(format, self._options.into)), **attached}
         return found
 
-    def save(self, *paths: str | os.PathLike[str]) -> None:
-        """Write to each path in the format that its ending names."""
-        save_all(self.files(*paths), self.inputs)
+    def write(self, files: Mapping[Path, Output], overwrite: bool) -> list[str]:
+        """Write what `files` gave, and say where any backup is."""
+        into = self._options.into and str(Path(self._options.into).expanduser())
+        backup = save_all(files, self.inputs, overwrite, into)
+        return [f"The manuscript as it was is kept in {backup}."] if backup else []
+
+    def save(self, *paths: str | os.PathLike[str], overwrite: bool = False) -> None:
+        """Write to each path in the format that its ending names.
+
+        A file that is not agreeport's own untouched output is replaced only with `overwrite`.
+        """
+        said = self.write(self.files(*paths), overwrite)
+        self._filling_messages += said
 
     def __str__(self) -> str:
         return self.render()
@@ -197,17 +239,18 @@ class Report(Written):
         """One statistic in APA style, such as "kappa_linear", "kappa.ci" or, of many items, "smile.primary"."""
         from agreeport.writers.text import inline
 
-        runs = self._runs_of(name)
+        runs = self._statistics.runs(name)
         text = Inline(inline(runs))
         text.runs = runs
         return text
 
-    def _statistic_names(self) -> Iterator[str]:
-        return self._renderer.statistic_names()
+    @property
+    def _items(self) -> tuple[Item, ...]:
+        return self.summary.items
 
-    def _runs_of(self, statistic: str) -> Runs:
-        blocks = self._renderer.statistic(statistic).assemble(Page()).blocks
-        return tuple(run for block in blocks if isinstance(block, Paragraph) for run in block.runs)
+    @property
+    def _statistics(self) -> Statistics:
+        return Statistics(self._renderer, self.summary.items)
 
 
 class Plan(Written):

@@ -1,23 +1,40 @@
-"""The command line: runs a command, and turns each way of failing into a message and an exit status."""
+"""The command line. This module imports next to nothing, so that Ctrl-C is handled from the start."""
 
 import gc
 import os
+import signal
 import sys
 
-from agreeport.messages.errors import InputError
+_INTERRUPTED = 130
 
 
 def main() -> None:
+    interruptions = []
+
+    def interrupt(*_: object) -> None:
+        interruptions.append(True)
+        raise KeyboardInterrupt
+
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, interrupt)
     # Starting BLAS's threads, and collecting garbage during imports, would each slow a small report by a tenth.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000)
-    status = run(sys.argv[1:])
+    try:
+        status = run(sys.argv[1:])
+    except BaseException:  # a library that is interrupted while it loads may raise an error of its own
+        if not interruptions:
+            raise
+        status = _INTERRUPTED
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.freeze()
     sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:
+    """Runs a command, and turns each way of failing into a message and an exit status."""
     from agreeport.cli import terminal
+    from agreeport.messages.errors import InputError
 
     terminal.accept_any_character()
     try:
@@ -31,7 +48,7 @@ def run(arguments: list[str]) -> int:
         terminal.say_error(error)
         return 2
     except KeyboardInterrupt:
-        return 130
+        return _INTERRUPTED
     except MemoryError:
         terminal.say("Error: there is not enough memory. Count the pairs of ratings in a database, and use --count.")
         return 1

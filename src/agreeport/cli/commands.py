@@ -18,6 +18,7 @@ from agreeport.version import VERSION
 if TYPE_CHECKING:
     from agreeport.api.jobs import Job
     from agreeport.api.reports import Written
+    from agreeport.writers.stamps import Output
 
 app = typer.Typer(
     add_completion=False,
@@ -44,6 +45,9 @@ Format = Annotated[
     typer.Option(
         "--format", metavar="FORMAT", show_default=False, help="What to print: text, md, html, tex, json or bib."
     ),
+]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace a file that is not agreeport's own untouched output.")
 ]
 NoInput = Annotated[bool, typer.Option("--no-input", help="List any questions and stop, rather than asking them.")]
 
@@ -90,14 +94,14 @@ def _offer_repeat(start: list[str], typed: dict[str, Any], before: "Job", after:
         offer_repeat(start, typed, before, after, written)
 
 
-def _deliver(written: "Written", outputs: list[str] | None, format: str | None, more: dict[Path, bytes]) -> None:
+def _deliver(
+    written: "Written", outputs: list[str] | None, format: str | None, more: dict[Path, "Output"], overwrite: bool
+) -> None:
     """Everything is made before anything is written, so a refusal leaves no file behind."""
-    from agreeport.writers.saving import save_all
-
     files = (written.files(*outputs) if outputs else {}) | more
     printed = written.render(format or "text").encode() if format or not outputs else None
     messages = written.messages_in(command_line)
-    save_all(files, written.inputs)
+    messages += written.write(files, overwrite)
     if printed is not None:
         show(printed, as_text=format in (None, "text"))
     for message in messages:
@@ -124,27 +128,24 @@ def report(
         str | None,
         typer.Option(metavar="PATH", show_default=False, help="List differing cases in a .csv or .xlsx file."),
     ] = None,
+    overwrite: Overwrite = False,
     no_input: NoInput = False,
     **options: Any,
 ) -> None:
     """Write the report of ratings, a study.toml, or a saved JSON summary."""
     from agreeport.api.jobs import Job
-    from agreeport.api.reports import Report, format_of
-    from agreeport.writers.saving import check_target
+    from agreeport.api.reports import Report, check_outputs
 
     asked = Job(files, given(options))
-    if asked.options.into and not output:
-        raise InputError("into_needs_output", ending=Path(asked.options.into).suffix)
-    for path in map(Path, output or ()):  # before the questions, whose answers a slip here would waste
-        format_of(path)
-        check_target(path.expanduser(), asked.inputs)
+    # Before the questions, whose answers a slip here would waste.
+    check_outputs(asked, output or (), may_replace=overwrite or no_input or not is_interactive())
     job = _settled(asked, no_input, format)
     written, more = Report(job), {}
     if disagreements:
         from agreeport.api.disagreements import Disagreements
 
-        more[Path(disagreements)] = Disagreements(job.dataset).to_bytes(Path(disagreements).suffix)
-    _deliver(written, output, format, more)
+        more = Disagreements(job.dataset).output_for(disagreements)
+    _deliver(written, output, format, more, overwrite)
     _offer_repeat(
         ["report", *files], given(options), asked, job, output=output, format=format, disagreements=disagreements
     )
@@ -157,6 +158,7 @@ def init(
     output: Annotated[
         str, typer.Option("--output", "-o", metavar="PATH", help="The study file to write.")
     ] = "study.toml",
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the study file if it exists.")] = False,
     **options: Any,
 ) -> None:
     """Write a commented study file from what the ratings hold, with any questions that they leave."""
@@ -167,7 +169,7 @@ def init(
     target = Path(output)
     if target.suffix != ".toml" or "-" in files:
         raise InputError("study_name")
-    if target.exists():
+    if target.exists() and not overwrite:
         raise InputError("study_exists", path=target)
     job = Job(files, given(options))
     questions = job.questions()
@@ -205,6 +207,7 @@ def plan(
     ] = None,
     output: Outputs = None,
     format: Format = None,
+    overwrite: Overwrite = False,
     no_input: NoInput = False,
     **options: Any,
 ) -> None:
@@ -214,7 +217,7 @@ def plan(
 
     asked = Job(pilot or None, given(options), planning=True)
     job = _settled(asked, no_input, format) if pilot else asked
-    _deliver(plan_for(job, has_pilot=bool(pilot)), output, format, {})
+    _deliver(plan_for(job, has_pilot=bool(pilot)), output, format, {}, overwrite)
     _offer_repeat(["plan", *(pilot or ())], given(options), asked, job, output=output, format=format)
 
 

@@ -14,6 +14,7 @@ from agreeport.messages.questions import Question
 from agreeport.study.options import SPECS, Options, names_a_file
 from agreeport.study.writing import study_text
 from agreeport.writers.saving import save_all
+from agreeport.writers.stamps import Output
 
 
 def write_study_file(job: Job, target: Path, questions: Sequence[Question], nouns: Mapping[str, str]) -> None:
@@ -24,7 +25,7 @@ def write_study_file(job: Job, target: Path, questions: Sequence[Question], noun
     text = study_text(
         files, _with_relative_paths(job.options, target), job.reader.study if is_complete else None, questions, nouns
     )
-    save_all({target: text.encode()}, job.inputs)
+    save_all({target: Output(text.encode())}, job.inputs, overwrite=True)  # each caller has seen to that
 
 
 def _relative(path: str | os.PathLike[str], target: Path) -> str:

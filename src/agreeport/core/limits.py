@@ -6,6 +6,7 @@ CATEGORIES = 1_000
 RATERS = 10_000
 ITEMS = 5_000
 GROUPS = 500
+ANALYSES = 35  # in one manuscript; a marker has one character for the number
 DRAWS = 100_000
 COMPARED_RATERS = 50  # a table of pairs grows with the square of this
 CASES = 10**12  # a count column can claim any number; past this, sums lose whole cases

@@ -9,6 +9,7 @@ from agreeport.document.model import Cell, Page, Table, plain
 
 SHORT_TABLE = 20  # rows; a table up to this long stays on one upright page
 PADDING = 4.0  # points on each side of a cell
+_TIGHT_PADDING = 1.5  # for a narrow column of a manuscript
 _NUMBER = re.compile(r"([<>]?−?[0-9,]*)(\.[0-9]+)?")
 _WIDTH_TO_TIMES = {"Times New Roman": 1.04, "Calibri": 1.08}  # other fonts count as Arial
 _ARIAL_TO_TIMES = 1.2
@@ -30,6 +31,8 @@ class Layout:
     columns: tuple[Column, ...]
     font_size: float
     landscape: bool
+    padding: float = PADDING
+    fits: bool = True
 
     def fits_one_page(self, table: Table) -> bool:
         return len(table.body) <= (SHORT_TABLE // 2 if self.landscape else SHORT_TABLE)
@@ -96,9 +99,11 @@ def lay_out(table: Table, page: Page, text_width: float | None = None) -> Layout
         (False, 10),
         (not text_width, 10 if len(table.body) > 12 else page.font_size),
     ]
-    for landscape, size in [*tries, *((not text_width, size) for size in (10, 9, 8))]:
+    tries += [(not text_width, size) for size in (10, 9, 8)]
+    squeezes = [(False, size, _TIGHT_PADDING) for size in (8, 7)] if text_width else []
+    for landscape, size, padding in [*((*each, PADDING) for each in tries), *squeezes]:
         room = text_width or page.text_width(landscape)
-        least, most = ([need[i] * size * stretch + 2 * PADDING for need in needs] for i in (0, 1))
+        least, most = ([need[i] * size * stretch + 2 * padding for need in needs] for i in (0, 1))
         if sum(least) <= room:
             break
     if sum(most) <= room:
@@ -112,5 +117,5 @@ def lay_out(table: Table, page: Page, text_width: float | None = None) -> Layout
     for place, width in enumerate(widths):
         align, widest = _alignment(body[place], place)
         before, after = (ems(text) * size * stretch for text in widest)
-        placed.append(Column(width, align, (width - 2 * PADDING + before - after) / 2, widest))
-    return Layout(tuple(placed), size, landscape)
+        placed.append(Column(width, align, (width - 2 * padding + before - after) / 2, widest))
+    return Layout(tuple(placed), size, landscape, padding, fits=sum(least) <= room)

@@ -2,16 +2,24 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from agreeport.document.assembly import Draft, runs_in
 from agreeport.document.blocks import joined
-from agreeport.document.model import Block, Paragraph, Run, Runs
+from agreeport.document.model import Block, Paragraph, Run, Runs, plain
+from agreeport.manuscript.meanings import Analysis, Holding, Meaning
+from agreeport.manuscript.moves import what_moved
 from agreeport.messages.errors import InputError
+from agreeport.wording.statistics import Statistics
 
 PLACEHOLDER = re.compile(r"\{\{\s*agreeport\s*:\s*([^{}\n]*?)\s*\}\}", re.IGNORECASE)
 MISTYPED = re.compile(r"\{+\s*agreeport[^{}\s]*\}*", re.IGNORECASE)
+CODE_SIGN = "#"
+_CODE = re.compile(rf"{CODE_SIGN}[0-9a-f]{{8}}")
+# A coefficient as agreeport prints it, with a no-break space that people seldom type.
+_OUR_STATISTIC = re.compile(r"(?<!\S)\S{1,20}\s=\s\S{1,12},(?: SE\s=\s\S{1,12},)? \d[\d.]*%\u00a0CI\s\[[^\]\n]{1,40}\]")
 _TYPED_CAPTION = re.compile(
     r"\W*((?i:table|figure))\s+([0-9]{1,3})[*_]*(?:\s*[.:–—|-](?!\d).*|[\t\n].*| +[*_]*[A-Z].*|\s*)", re.DOTALL
 )
@@ -36,30 +44,65 @@ class Caption:
         return cls(found[1].title(), int(found[2])) if found else None
 
 
-def edited(source: str, names: Iterable[str]) -> InputError:
-    return InputError("slot_edited", option="into", source=source, names=list(dict.fromkeys(names)))
+def _spaced(display: Block) -> str:
+    return " ".join(run.text for run in runs_in([display]))
+
+
+def name_code(name: str) -> str:
+    """For where a marker has no room for the name."""
+    return name[1:] if _CODE.fullmatch(name) else checksum(name.casefold())
 
 
 class Contents:
-    def __init__(
-        self,
-        draft: Draft,
-        statistic: Callable[[str], Runs],
-        statistics: Callable[[], Iterator[str]],
-        firsts: Mapping[str, int],
-    ) -> None:
-        self._draft, self._statistic, self._statistics, self._firsts = draft, statistic, statistics, firsts
+    """`number` says which of the manuscript's analyses this is."""
+
+    def __init__(self, draft: Draft, statistics: Statistics, analysis: Analysis, firsts: Mapping[str, int]) -> None:
+        self._draft, self._statistics, self.analysis, self._firsts = draft, statistics, analysis, firsts
+        self.number = 1
         self.messages: list[str] = []
         self.placed: set[str] = set()
         self.display_ids = list(draft.displays)
         self.starts_late = max(firsts.values()) > 1
+        self._moves: dict[tuple[str, str], None] = {}
 
-    def every_name(self) -> Iterator[str]:
-        yield from self._draft.part_names
-        yield from self._statistics()
+    @cached_property
+    def _names_by_code(self) -> dict[str, str]:
+        names = [*self._draft.part_names, *self._statistics.names()]
+        return {name_code(name): name for name in reversed(names)}
+
+    def name_for(self, name_or_code: str) -> str | None:
+        return self._names_by_code.get(name_or_code[1:]) if _CODE.fullmatch(name_or_code) else name_or_code
 
     def is_part(self, name: str) -> bool:
         return name.lower() in self._draft.part_names
+
+    def paragraphs_in(self, name: str) -> int:
+        """0 for a statistic. A table, a figure or a list of references counts as several."""
+        if not self.is_part(name):
+            return 0
+        blocks = self._draft.part(name)
+        return 1 if len(blocks) == 1 and isinstance(blocks[0], Paragraph) and blocks[0].style == "body" else 2
+
+    def text(self, name: str) -> str:
+        """Without markup, citations or the numbers of tables."""
+        if not self.is_part(name):
+            return plain(self._statistics.runs(name))
+        blocks = self._draft.part(name)
+        return "\n".join(plain(each.runs) if isinstance(each, Paragraph) else _spaced(each) for each in blocks)
+
+    def holding(self, name: str) -> Holding:
+        if not self.is_part(name):
+            item, estimate, piece = self._statistics.find(name)
+            return Holding([item], [] if piece in ("n", "agreement") else [estimate.id])
+        items, blocks = self.analysis.items, self._draft.part(name)
+        if self._draft.lists_references(name):
+            return Holding([], [])
+        is_one_display = len(blocks) == 1 and name.lower() not in ("tables", "figures")
+        display = getattr(blocks[0], "id", "") if is_one_display else ""
+        return Holding(items, [item.primary for item in items], display)
+
+    def meaning(self, name: str) -> Meaning:
+        return self.analysis.meaning(self.number, self.holding(name))
 
     def prepare(self, source: str, in_order: Sequence[str | Caption]) -> None:
         """Take the names of the slots and the author's captions, in the manuscript's order."""
@@ -67,7 +110,7 @@ class Contents:
         if not names:
             raise InputError("no_placeholder", source=source)
         for name in names:
-            self._check(name, source)
+            self.check(name, source)
         numbers = self._numbers(source, in_order)
         self._draft = self._draft.renumbered(lambda display: numbers[display.id])
         blocks = [block for name in names if self.is_part(name) for block in self._draft.part(name)]
@@ -78,10 +121,10 @@ class Contents:
             label = self._draft.displays[target].label
             self.messages.append(f"The text refers to {label}, which {source} lacks. Add {{{{agreeport:{target}}}}}.")
 
-    def _check(self, name: str, source: str) -> None:
+    def check(self, name: str, source: str) -> None:
         try:
             if not self.is_part(name):
-                self._statistic(name)
+                self._statistics.find(name)
         except InputError as error:
             raise InputError(
                 "unknown_placeholder",
@@ -126,16 +169,37 @@ class Contents:
             self.messages.append("Renumber your own later tables and figures: their typed numbers now come twice.")
         return numbers
 
-    def note_leftovers(self, text: str) -> None:
+    def note_unfilled(self, source: str, text: str, has_slots: bool) -> None:
+        """`text` is all that lies outside the slots."""
+        unmarked = _OUR_STATISTIC.search(text)
+        if unmarked and not has_slots:
+            raise InputError("markers_lost", option="into", source=source, words=unmarked[0])
+        if unmarked:
+            self.messages.append(
+                f"Not refreshed: '{unmarked[0]}' has no marker. If agreeport wrote it, replace it by its placeholder."
+            )
         for typed in dict.fromkeys(MISTYPED.findall(text)):
             self.messages.append(
                 f"'{typed[:60]}' was left as it is. A placeholder looks like {{{{agreeport:results}}}}."
             )
 
+    @property
+    def is_refresh(self) -> bool:
+        return bool(self._moves)
+
+    def record_move(self, name: str, old: str, new: str) -> None:
+        self._moves[name, what_moved(old, new)] = None
+
+    def note_moves(self) -> None:
+        if moved := [f"  {name}: {move}" for name, move in self._moves if move]:
+            self.messages += ["The refresh changed these. Check your own words around them.", *moved]
+        elif self.is_refresh:
+            self.messages.append("The refresh changed no number.")
+
     def blocks(self, name: str) -> list[Block]:
-        return (
-            self._draft.settled(name, self._bibliography) if self.is_part(name) else [Paragraph(self._statistic(name))]
-        )
+        if self.is_part(name):
+            return self._draft.settled(name, self._bibliography)
+        return [Paragraph(self._statistics.runs(name))]
 
     def runs(self, name: str, source: str) -> Runs:
         """A slot in the middle of the author's paragraph."""

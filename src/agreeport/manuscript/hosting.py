@@ -9,13 +9,14 @@ from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
 from agreeport.document.model import Page
-from agreeport.manuscript.slots import VAL, P, R, Slot, T
+from agreeport.manuscript.markers import VAL, P, R, Slot, T
 from agreeport.writers.word.body import Host
 from agreeport.writers.word.styles import DOUBLE_SPACING, STYLES
 from agreeport.writers.word.xml import parse_all
 
 _NOT_INHERITED = frozenset(map(qn, ("w:sectPr", "w:rPr", "w:pPrChange", "w:pageBreakBefore")))
 _TAKEN = ("rFonts", "sz", "b", "color")
+_NARROWEST = 72.0  # points
 _STYLE_ID = qn("w:styleId")
 
 
@@ -31,6 +32,31 @@ def _line_spacing(properties: list[Any]) -> str:
     )
 
 
+def _language(run: Any) -> Any:
+    """The run's own, or else that of its paragraph's mark."""
+    if run is None:
+        return None
+    path = f"{qn('w:rPr')}/{qn('w:lang')}"
+    found = (run.find(path), next(run.iterancestors(P)).find(f"{qn('w:pPr')}/{path}"))
+    return next((each for each in found if each is not None), None)
+
+
+def _points(element: Any, attribute: str, default: float) -> float:
+    twips = element.get(qn(attribute), "")
+    return int(twips) / 20 if twips.isdecimal() else default
+
+
+def _column_width(columns: Any, text_width: float) -> float:
+    """Of the narrowest, since a table may land in any."""
+    if columns is None:
+        return text_width
+    if len(columns) and columns.get(qn("w:equalWidth")) in ("0", "false", "off"):
+        return max(min(_points(each, "w:w", text_width) for each in columns), _NARROWEST)
+    number = columns.get(qn("w:num"), "")
+    gaps = max(int(number) - 1, 0) if number.isdecimal() else 0
+    return max((text_width - gaps * _points(columns, "w:space", 36)) / (gaps + 1), _NARROWEST)
+
+
 class Hosting:
     def __init__(self, document: Any) -> None:
         self._document, self._styles = document, document.styles.element
@@ -42,7 +68,7 @@ class Hosting:
         run = next((each for each in slot.content.iter(R) if each.find(T) is not None), None)
         own = None if run is None else run.find(qn("w:rPr"))
         fonts, size, bold, colour = (_xml(None if own is None else own.find(qn(f"w:{tag}"))) for tag in _TAKEN)
-        host = Host({}, fonts, size, None, self._text_width(slot), fixed_numbers)
+        host = Host({}, fonts, size, None, self._text_width(slot), fixed_numbers, _xml(_language(run)))
         if slot.inline:
             return replace(host, fonts=fonts + bold, size=colour + size), Page()
         properties = slot.content.find(f".//{P}/{qn('w:pPr')}")
@@ -55,10 +81,11 @@ class Hosting:
         for cell in slot.control.iterancestors(qn("w:tc")):
             width = cell.find(f"{qn('w:tcPr')}/{qn('w:tcW')}")
             if width is not None and width.get(qn("w:type")) == "dxa" and width.get(qn("w:w"), "").isdigit():
-                return max(int(width.get(qn("w:w"))) / 20 - 12, 72)
+                return max(int(width.get(qn("w:w"))) / 20 - 12, _NARROWEST)
         for section in etree.XPath("following::w:sectPr[1]", namespaces=nsmap)(slot.control):
             if None not in (section.page_width, section.left_margin, section.right_margin):
-                return float(section.page_width.pt - section.left_margin.pt - section.right_margin.pt)
+                width = section.page_width.pt - section.left_margin.pt - section.right_margin.pt
+                return _column_width(section.find(qn("w:cols")), float(width))
         return Page().text_width()
 
     def _style_ids(self, based_on: str | None, line_spacing: str) -> dict[str, str]:

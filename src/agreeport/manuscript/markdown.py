@@ -1,15 +1,19 @@
-"""A Markdown manuscript. What is inserted sits between two comments, and the first holds its checksum."""
+"""A Markdown manuscript. What is inserted sits between two comments, and the first holds its checksum and Meaning."""
 
 import re
 import textwrap
 
-from agreeport.manuscript.contents import PLACEHOLDER, Caption, Contents, checksum, edited
+from agreeport.manuscript.contents import PLACEHOLDER, Caption, Contents, checksum
+from agreeport.manuscript.meanings import PACKED, Meaning
+from agreeport.manuscript.refreshing import Earlier, begin_refresh
 from agreeport.messages.errors import InputError
 from agreeport.sources.files import File
 from agreeport.writers import Attach, markdown
+from agreeport.writers.stamps import without_stamp
 
 _CLOSING = "<!-- /agreeport -->"
-_OPENING = r"<!--\s*agreeport:\s*(?P<name>[^<>\n]*?)(?: (?P<sum>[0-9a-f]{8}))?\s*-->"
+_LEAD = "&#8203;"  # a line that starts with a comment would be passed on as raw HTML
+_OPENING = rf"<!--\s*agreeport:\s*(?P<name>[^<>\n]*?)(?: (?P<sum>[0-9a-f]{{8}})(?: (?P<meaning>{PACKED}))?)?\s*-->"
 _FOUND = re.compile(
     r"(?P<code>^(?P<fence>```+|~~~+).*?^(?P=fence)|`[^`\n]+`)"
     rf"|{_OPENING}(?:(?P<inside>(?:(?!<!--\s*agreeport:).)*?)<!--\s*/agreeport[^<>]*-->)?"
@@ -19,6 +23,8 @@ _FOUND = re.compile(
     r"|(?P<caption>^[*_#: ]*(?:Table|Figure)\s[^\n{<]*$)",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+_MARKUP = re.compile(r"\]\([^)\n]*\)|</?su[bp]>|[*\\]")
+_OUR_CAPTION = re.compile(r"^\s*\*\*(Table|Figure) ([0-9]{1,3})\*\*\s*$", re.MULTILINE)
 
 
 def _name(found: re.Match[str]) -> str | None:
@@ -26,41 +32,77 @@ def _name(found: re.Match[str]) -> str | None:
     return typed[1].replace("\\_", "_") if typed else found["name"]
 
 
+def _earlier(found: re.Match[str]) -> Earlier | None:
+    """A pair of comments with nothing between them is as good as a placeholder."""
+    if not (inside := found["inside"] or "").strip():
+        return None
+    meaning = Meaning.unpacked(found["meaning"])
+    return Earlier(found["name"], meaning, _MARKUP.sub("", inside).strip(), checksum(inside) != found["sum"])
+
+
 def fill_markdown(file: File, contents: Contents, attach: Attach | None) -> bytes:
     # Bytes that are not UTF-8 pass through as they are, so the author's text is untouched.
-    text = file.read().decode(errors="surrogateescape")
+    text = without_stamp(file.read().decode(errors="surrogateescape"))
+    _prepare(text, contents, file.name)
     line_end = "\r\n" if "\r\n" in text else "\n"
-    in_order: list[str | Caption] = []
-    changed = []
-    for found in _FOUND.finditer(text):
-        if (name := _name(found)) is not None:
-            in_order.append(name)
-            if found["sum"] and found["inside"] is None:
-                raise InputError("unclosed_slot", option="into", source=file.name, closing=_CLOSING, name=name)
-            if (found["inside"] or "").strip() and checksum(found["inside"]) != found["sum"]:
-                changed.append(name)
-        elif found["maths"]:
-            raise InputError("placeholder_in_formula", source=file.name, formula=found["maths"][:60])
-        elif caption := Caption.typed(found["caption"] or ""):
-            in_order.append(caption)
-    if changed:
-        raise edited(file.name, changed)
-    contents.prepare(file.name, in_order)
-    contents.note_leftovers(_FOUND.sub("", text))
+
+    def attach_own(ending: str, content: bytes) -> str:
+        assert attach is not None
+        return attach(ending if contents.number == 1 else f"analysis{contents.number}.{ending}", content)
 
     def filled(found: re.Match[str]) -> str:
-        if (name := _name(found)) is None:
+        name, earlier = _name(found), _earlier(found)
+        if name is None or (earlier and earlier.number != contents.number):
             return found[0]
-        before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-        after = text[found.end() : found.end() + 200].partition("\n")[0]
-        if contents.is_part(name) and not (before + after).strip():
-            # Under a list item, every line keeps the placeholder's indent.
-            inside = f"\n\n{textwrap.indent(markdown.blocks(contents.blocks(name), attach), before)}\n\n{before}"
-            lead = ""
-        else:
-            inside = markdown.inline(contents.runs(name, file.name))
-            # A line that starts with a comment would be passed on as raw HTML.
-            lead = "&#8203;" * bool(re.fullmatch(r"[\s>*+\-0-9.]*", before))
-        return f"{lead}<!-- agreeport:{name} {checksum(inside)} -->{inside}{_CLOSING}".replace("\n", line_end)
+        lead, inside = _inserted(found, name, contents, file.name, attach and attach_own)
+        if earlier:
+            contents.record_move(name, earlier.text, _MARKUP.sub("", inside).strip())
+        opening = f"<!-- agreeport:{name} {checksum(inside)} {contents.meaning(name).packed()} -->"
+        return f"{lead}{opening}{inside}{_CLOSING}".replace("\n", line_end)
 
-    return _FOUND.sub(filled, text).encode(errors="surrogateescape")
+    result = _FOUND.sub(filled, text)
+    if _authors_text(result) != _authors_text(text):
+        raise InputError("would_lose_content", option="into", source=file.name, kinds=["text"])
+    contents.note_moves()
+    return result.encode(errors="surrogateescape")
+
+
+def _prepare(text: str, contents: Contents, source: str) -> None:
+    every = list(_FOUND.finditer(text))
+    slots = [found for found in every if _name(found) is not None]
+    for found in every:
+        if found["sum"] and found["inside"] is None:
+            raise InputError("unclosed_slot", option="into", source=source, closing=_CLOSING, name=found["name"])
+        if found["maths"]:
+            raise InputError("placeholder_in_formula", source=source, formula=found["maths"][:60])
+    earlier = list(filter(None, map(_earlier, slots)))
+    begin_refresh(contents, source, earlier, has_placeholders=len(earlier) < len(slots))
+    contents.note_unfilled(source, _MARKUP.sub("", _FOUND.sub("", text)), has_slots=bool(slots))
+    contents.prepare(source, [each for found in every for each in _in_order(found, contents.number)])
+
+
+def _in_order(found: re.Match[str], number: int) -> list[str | Caption]:
+    if (earlier := _earlier(found)) and earlier.number != number:
+        return [Caption(word, int(shown)) for word, shown in _OUR_CAPTION.findall(found["inside"])]
+    if (name := _name(found)) is not None:
+        return [name]
+    caption = Caption.typed(found["caption"] or "")
+    return [caption] if caption else []
+
+
+def _inserted(
+    found: re.Match[str], name: str, contents: Contents, source: str, attach: Attach | None
+) -> tuple[str, str]:
+    """What goes before the opening comment, and what goes after it."""
+    text = found.string
+    before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+    after = text[found.end() : found.end() + 200].partition("\n")[0]
+    if contents.is_part(name) and not (before + after).strip():
+        # Under a list item, every line keeps the placeholder's indent.
+        return "", f"\n\n{textwrap.indent(markdown.blocks(contents.blocks(name), attach), before)}\n\n{before}"
+    starts_line = re.fullmatch(r"[\s>*+\-0-9.]*", before)
+    return _LEAD if starts_line else "", markdown.inline(contents.runs(name, source))
+
+
+def _authors_text(text: str) -> str:
+    return _FOUND.sub(lambda found: found[0] if _name(found) is None else "", text).replace(_LEAD, "")

@@ -1,183 +1,147 @@
 """A Word manuscript. Only the content of our own controls changes."""
 
-import copy
-import re
-import zipfile
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
-import docx
-from docx.opc.constants import CONTENT_TYPE
-from docx.opc.oxml import serialize_part_xml
 from docx.oxml.ns import qn
+from lxml import etree
 
-from agreeport.document.layout import lay_out
+from agreeport.document.layout import Layout, lay_out
 from agreeport.document.model import Paragraph, Table
-from agreeport.manuscript.contents import Caption, Contents, edited
+from agreeport.manuscript.belongings import anchor_again, belongings, holds_our_text, move_out
+from agreeport.manuscript.captions import slots_and_captions
+from agreeport.manuscript.contents import MISTYPED, Caption, Contents
 from agreeport.manuscript.hosting import Hosting
-from agreeport.manuscript.slots import (
-    END,
-    ID,
-    SDT,
-    START,
-    P,
-    R,
-    Slot,
-    T,
-    find_slots,
-    fingerprint,
-    name_code,
-    own_text,
-    unmarked_text,
-)
+from agreeport.manuscript.markers import ID, SDT, P, Slot, fingerprint
+from agreeport.manuscript.package import Package
+from agreeport.manuscript.proof import Proof, links_in, stock_of
+from agreeport.manuscript.refreshing import Earlier, begin_refresh, edited
+from agreeport.manuscript.slots import find_slots, own_text, unmarked_text
 from agreeport.messages.errors import InputError
-from agreeport.sources.archives import check_unpacked_size
-from agreeport.sources.files import File, damaged
-from agreeport.writers.word import saved
+from agreeport.sources.files import File
 from agreeport.writers.word.body import BodyWriter, bookmark_name
-from agreeport.writers.word.xml import parse, parse_all
-
-_SEQUENCE = re.compile(r"\s*SEQ\s+(Table|Figure)\b(?!.*\\c)", re.IGNORECASE)
-_BREAKS = (qn("w:br"), qn("w:tab"))
-_OPENING = (qn("w:commentRangeStart"), START)
-_CLOSING = (qn("w:commentRangeEnd"), END, qn("w:commentReference"))
-_NOTES = (CONTENT_TYPE.WML_FOOTNOTES, CONTENT_TYPE.WML_ENDNOTES)
-_MARGINS = (CONTENT_TYPE.WML_HEADER, CONTENT_TYPE.WML_FOOTER)
+from agreeport.writers.word.xml import parse_all
 
 
 def fill_word(file: File, contents: Contents) -> bytes:
-    with damaged(file, "a Word document"), file.open() as stream:
-        check_unpacked_size(zipfile.ZipFile(stream), file.name)
-        document = docx.Document(stream)
-        others = [part for part in document.part.package.iter_parts() if part.content_type in (*_NOTES, *_MARGINS)]
-        stories = {document.part: document.element} | {
-            part: parse(part.blob) if part.content_type in _NOTES else part.element for part in others
-        }
-    names = cache(lambda: {name_code(name): name for name in reversed(list(contents.every_name()))})
+    package = Package(file)
+    proof = Proof(file.name, package.stories)
+    _Filling(package, contents, file.name, proof).run()
+    filled = package.to_bytes()
+    proof.check(Package(File(file.name, filled)).stories)
+    return filled
 
-    def name_of(code: str, control: Any) -> str:
-        if code not in names():
-            words = "".join(text.text or "" for text in control.iter(T))[:60]
-            raise InputError("slot_gone", option="into", source=file.name, words=words)
-        return names()[code]
 
-    slots = {part: find_slots(root, name_of, contents.is_part) for part, root in stories.items()}
-    every = [slot for found in slots.values() for slot in found]
-    if changed := [slot.name for slot in every if slot.written not in (None, fingerprint(slot.content))]:
-        raise edited(file.name, changed)
-    in_order = list(_slots_and_captions(document.element, slots[document.part]))
-    contents.prepare(file.name, [*in_order, *(slot.name for part in others for slot in slots[part])])
+class _Filling:
+    def __init__(self, package: Package, contents: Contents, source: str, proof: Proof) -> None:
+        self._package, self._contents, self._source, self._proof = package, contents, source, proof
+        self._ids, self._hosting = _free_ids(package), Hosting(package.document)
 
-    # Word cannot count typed captions, so after one our numbers must be fixed.
-    typed = any(isinstance(each, Caption) and not each.automatic for each in in_order)
-    used = (
-        each.get(ID) or each.get("id") or "" for root in stories.values() for each in root.iter(START, qn("wp:docPr"))
-    )
-    ids = count(max((int(each) for each in used if each.isdecimal() and len(each) < 10), default=0) + 1)
-    hosting = Hosting(document)
-    for part, found in slots.items():
-        for slot in found:
-            host, page = hosting.host(slot, typed or contents.starts_late)
-            _refill(
-                slot, BodyWriter(part, page, contents.placed, host, ids), contents, file.name, part is document.part
+    def run(self) -> None:
+        stories, contents = self._package.stories, self._contents
+        for root in stories.values():
+            self._refuse_formulas(root)
+        found = [(part, slot) for part, root in stories.items() for slot in find_slots(root, contents.paragraphs_in)]
+        every = [slot for _, slot in found]
+        own = self._own(found)
+        contents.note_unfilled(self._source, self._text_outside(every), has_slots=bool(every))
+        has_typed_captions = self._number(own)
+        for part, slot in own:
+            self._refill(part, slot, has_typed_captions or contents.starts_late)
+        serials = count()
+        for slot in every:
+            slot.mark(self._ids, serials)
+        contents.note_moves()
+        for text in unmarked_text(self._package.document.element) if contents.is_refresh else ():
+            contents.messages.append(
+                f"Not refreshed: '{text[:50]}...' has no marker. If agreeport wrote it, replace it by its placeholder."
             )
-            slot.mark(ids)
-        if found and part.content_type in _NOTES:
-            part._blob = serialize_part_xml(stories[part])
-    for text in unmarked_text(document.element) if any(slot.written for slot in every) else ():
-        contents.messages.append(
-            f"Not refreshed: '{text[:50]}...' has no marker. If agreeport wrote it, replace it by its placeholder."
+
+    def _refuse_formulas(self, root: Any) -> None:
+        for formula in root.iter(qn("m:oMath")):
+            text = "".join(each.text or "" for each in formula.iter(qn("m:t"), qn("w:t")))
+            if MISTYPED.search(text):
+                raise InputError("placeholder_in_equation", source=self._source, formula=text[:60])
+
+    def _own(self, found: list[tuple[Any, Slot]]) -> list[tuple[Any, Slot]]:
+        """The placeholders, and the slots of this analysis."""
+        contents = self._contents
+        earlier = {id(slot): _as_earlier(slot) for _, slot in found if slot.written}
+        begin_refresh(contents, self._source, list(earlier.values()), has_placeholders=len(earlier) < len(found))
+        own = [(part, slot) for part, slot in found if not slot.written or earlier[id(slot)].number == contents.number]
+        for _, slot in own:
+            slot.name = contents.name_for(slot.name) or slot.name
+        return own
+
+    def _text_outside(self, slots: list[Slot]) -> str:
+        controls = {slot.control for slot in slots}
+        paragraphs = (paragraph for root in self._package.stories.values() for paragraph in root.iter(P))
+        return "\n".join(
+            "".join(text.text or "" for text in own_text(each) if controls.isdisjoint(text.iterancestors(SDT)))
+            for each in paragraphs
         )
-    paragraphs = (paragraph for root in stories.values() for paragraph in root.iter(P))
-    contents.note_leftovers(" ".join("".join(text.text or "" for text in own_text(each)) for each in paragraphs))
-    return saved(document.part.package)
 
+    def _number(self, own: list[tuple[Any, Slot]]) -> bool:
+        """Whether any caption is typed. Word cannot count those, so our numbers must then be fixed."""
+        body = self._package.document
+        in_order = list(slots_and_captions(body.element, [slot for part, slot in own if part is body.part]))
+        self._contents.prepare(self._source, [*in_order, *(slot.name for part, slot in own if part is not body.part)])
+        return any(isinstance(each, Caption) and not each.automatic for each in in_order)
 
-def _slots_and_captions(root: Any, slots: list[Slot]) -> Iterator[str | Caption]:
-    names = {slot.control: slot.name for slot in slots}
-    for element in root.iter(SDT, P):
-        if element in names:
-            yield names[element]
-        elif element.tag == P and names.keys().isdisjoint(element.iterancestors(SDT)):
-            text = "".join(
-                each.text or "\n" * (each.tag != T) for each in element.iter(T, *_BREAKS) if each.getparent().tag == R
-            )
-            codes = ["".join(each.text or "" for each in element.iter(qn("w:instrText")))]
-            codes += [each.get(qn("w:instr"), "") for each in element.iter(qn("w:fldSimple"))]
-            if field := next(filter(None, map(_SEQUENCE.search, codes)), None):
-                shown = re.search("[0-9]{1,3}", text)
-                yield Caption(field[1].title(), int(shown[0]) if shown else 0, automatic=True)
-            elif caption := Caption.typed(text):
-                yield caption
+    def _refill(self, part: Any, slot: Slot, fixed_numbers: bool) -> None:
+        contents, old_text = self._contents, slot.text
+        theirs = belongings(slot, {bookmark_name(each, contents.number) for each in contents.display_ids})
+        if any(map(holds_our_text, theirs)):
+            raise edited(self._source, [slot.name])
+        self._proof.removes(stock_of(slot.content) - stock_of(theirs))
+        anchors = move_out(slot, theirs, self._ids)
+        host, page = self._hosting.host(slot, fixed_numbers)
+        writer = BodyWriter(part, page, contents.placed, replace(host, analysis=contents.number), self._ids)
+        new = self._written(slot, writer)
+        _keep_page_break(slot, new)
+        self._proof.adds(new)
+        old_links, slot.content[:] = links_in(slot.content), new
+        anchor_again(slot, anchors)
+        if old_links:  # otherwise each refresh would leave the last run's figures in the file
+            for link in old_links - links_in(self._package.stories[part]):
+                part.rels.pop(link, None)
+        if slot.written:
+            contents.record_move(slot.name, old_text, slot.text)
+        slot.written, slot.meaning = fingerprint(slot.content), contents.meaning(slot.name)
 
-
-def _refill(slot: Slot, writer: BodyWriter, contents: Contents, source: str, in_body: bool) -> None:
-    old = list(slot.content)
-    if slot.inline or not in_body:
-        runs = contents.runs(slot.name, source)
-        new = parse_all(writer.runs(runs)) if slot.inline else writer.block(Paragraph(runs), None)
-    else:
+    def _written(self, slot: Slot, writer: BodyWriter) -> list[Any]:
+        if slot.inline or writer.part is not self._package.document.part:
+            runs = self._contents.runs(slot.name, self._source)
+            return parse_all(writer.runs(runs)) if slot.inline else writer.block(Paragraph(runs), None)
         new = []
-        for block in contents.blocks(slot.name) or [Paragraph(())]:
-            layout = lay_out(block, writer.page, writer.host.text_width) if isinstance(block, Table) else None
-            new += writer.block(block, layout)
-    slot.content[:] = new
-    _keep_anchors(old, slot, {bookmark_name(each) for each in contents.display_ids})
-    _keep_breaks(old, slot)
-    _drop_relationships(old, writer.part)
+        for block in self._contents.blocks(slot.name) or [Paragraph(())]:
+            new += writer.block(block, self._layout(block, writer) if isinstance(block, Table) else None)
+        return new
+
+    def _layout(self, table: Table, writer: BodyWriter) -> Layout:
+        layout = lay_out(table, writer.page, writer.host.text_width)
+        if not layout.fits:
+            self._contents.messages.append(
+                f"{table.label} may be too wide for its place. If its numbers break across lines, "
+                "put it in a one-column or landscape section, and refresh."
+            )
+        return layout
 
 
-def _keep_anchors(old: list[Any], slot: Slot, ours: set[str]) -> None:
-    """The author's comments and bookmarks on the old text move to the new paragraph in the same place."""
-    before = [paragraph for each in old for paragraph in each.iter(P)]
-    after = list(slot.content.iter(P))
-    anchors = [anchor for each in old for anchor in each.iter(*_OPENING, *_CLOSING)]
-    own = {anchor.get(ID) for anchor in anchors if anchor.get(qn("w:name")) in ours}
-    for anchor in anchors:
-        if anchor.tag in (START, END) and anchor.get(ID) in own:
-            continue
-        paragraph = next((each for each in anchor.iterancestors(P) if each in before), None)
-        home = (
-            after[min(before.index(paragraph) if paragraph is not None else 0, len(after) - 1)]
-            if after
-            else slot.content
-        )
-        if anchor.tag == qn("w:commentReference"):
-            run = copy.deepcopy(anchor.getparent())
-            run[:] = [child for child in run if child.tag in (qn("w:rPr"), anchor.tag)]
-            home.append(run)
-        elif anchor.tag in _OPENING:
-            home.insert(len(home.findall(qn("w:pPr"))), copy.deepcopy(anchor))
-        else:
-            home.append(copy.deepcopy(anchor))
+def _as_earlier(slot: Slot) -> Earlier:
+    return Earlier(slot.name, slot.meaning, slot.text, is_edited=slot.written != fingerprint(slot.content))
 
 
-def _keep_breaks(old: list[Any], slot: Slot) -> None:
-    """A page break, picture or section end in the placeholder's paragraph stays, in a paragraph of its own."""
-    for paragraph in (each for each in old if each.tag == P):
-        kinds = (qn("w:br"), *((qn("w:drawing"), qn("w:footnoteReference")) if slot.written is None else ()))
-        seen_text = False
-        for run in paragraph.iter(R):
-            if kept := [child for child in run if child.tag in kinds]:
-                holder = parse_all("<w:p><w:r/></w:p>")[0]
-                holder[0].extend(kept)
-                (slot.control.addnext if seen_text else slot.control.addprevious)(holder)
-            seen_text = seen_text or run.find(T) is not None
-        if (section := paragraph.find(f"{qn('w:pPr')}/{qn('w:sectPr')}")) is not None:
-            holder = parse_all("<w:p><w:pPr/></w:p>")[0]
-            holder[0].append(section)
-            slot.control.addnext(holder)
+def _free_ids(package: Package) -> Iterator[int]:
+    """Bookmarks, comments and tracked changes share one series of ids."""
+    elements = (each for root in package.stories.values() for each in root.iter(etree.Element))
+    used = (each.get(ID) or each.get("id") or "" for each in elements)
+    return count(max((int(each) for each in used if each.isdecimal() and len(each) < 10), default=0) + 1)
 
 
-def _drop_relationships(old: list[Any], part: Any) -> None:
-    """Otherwise each refresh would leave the last run's figures in the file."""
-    attributes = (qn("r:embed"), qn("r:id"))
-
-    def named(root: Any) -> set[str]:
-        return {value for each in root.iter() for name in attributes if (value := each.get(name))}
-
-    if (stale := set().union(*map(named, old))) and hasattr(part, "element"):
-        for relationship in stale - named(part.element):
-            part.rels.pop(relationship, None)
+def _keep_page_break(slot: Slot, new: list[Any]) -> None:
+    first = slot.content.find(P)
+    if first is not None and first.pPr is not None and first.pPr.pageBreakBefore_val:
+        new[0].get_or_add_pPr().pageBreakBefore_val = True

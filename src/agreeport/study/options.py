@@ -116,6 +116,10 @@ class Options:
     appendix: Names = _option("Output", "list", "NAME", "Add an appendix.", choices=APPENDICES)
     templates: str | None = _option("Output", "path", "DIR", "A folder of templates that override the shipped ones.")
     into: str | None = _option("Output", "path", "MANUSCRIPT", "A Word or Markdown manuscript to fill or refresh.")
+    analysis: int | None = _option("Output", "whole", "N",
+        "Which of a manuscript's analyses this is; a new number adds one.", within=(1, limits.ANALYSES))
+    allow_change: bool = _option("Output", "flag", "",
+        "Let a refresh change which item or statistic a place holds.", False)
     first_table: int = _option("Output", "whole", "N", "The number of the first table.", 1, within=(1, 999))
     first_figure: int = _option("Output", "whole", "N", "The number of the first figure.", 1, within=(1, 999))
     paper: str = _option("Output", "text", "SIZE", "The paper size.", "letter", choices=("letter", "a4"))

@@ -1,16 +1,14 @@
 """Renders a summary or a plan through the templates."""
 
 from collections import Counter
-from collections.abc import Iterator
 from functools import cached_property
-from itertools import product
 from typing import Any
 
 from markupsafe import Markup
 
 from agreeport.analysis.overview import pools, spread
 from agreeport.analysis.planning import SamplePlan
-from agreeport.analysis.summary import Item, Summary
+from agreeport.analysis.summary import Estimate, Item, Summary
 from agreeport.analysis.working import working
 from agreeport.document.assembly import Draft
 from agreeport.document.blocks import printable
@@ -22,8 +20,6 @@ from agreeport.study.options import Options
 from agreeport.wording import selection
 from agreeport.wording.environment import templates_in
 from agreeport.wording.phrases import Voice
-
-PIECES = ("estimate", "ci", "se", "label", "n", "agreement")
 
 
 class Renderer:
@@ -124,31 +120,8 @@ class SummaryRenderer(Renderer):
         text = self._templates.render("notices.txt.j2", self._context | more)
         return [shown for line in text.split("\n") if (shown := printable(line).strip())]
 
-    def statistic_names(self) -> Iterator[str]:
-        """Every name that `statistic` takes."""
-        for item in self._summary.items:
-            owners = (item.name, "") if len(self._summary.items) == 1 else (item.name,)
-            for words in product(owners, ("primary", *item.estimates, ""), ("", *PIECES)):
-                yield ".".join(filter(None, words))
-
-    def statistic(self, name: str) -> Draft:
-        """`name` is [item.]statistic[.piece]; the statistic may be `primary`, or left out before a piece."""
-        summary, typed = self._summary, name
-        owners = [item for item in summary.items if f"{name}.".casefold().startswith(f"{item.name}.".casefold())]
-        item = max(owners, key=lambda each: len(each.name), default=None)
-        if item is None and len(summary.items) > 1:
-            known = [each.name for each in summary.items]
-            raise InputError(
-                "statistic_needs_item", name=typed, first=known[0], typed=name.partition(".")[0], known=known
-            )
-        name = name[len(item.name) + 1 :] if item else name
-        item = item or summary.items[0]
-        statistic, _, piece = (f"primary.{name}" if name in (*PIECES, "") else name).partition(".")
-        if statistic not in (*item.estimates, "primary") or piece not in (*PIECES, ""):
-            raise InputError(
-                "unknown_statistic", name=typed, known=list(item.estimates), pieces=[f".{each}" for each in PIECES]
-            )
-        return self._draft("statistic.html.j2", item=item, e=item.estimates.get(statistic, item.lead), piece=piece)
+    def statistic(self, item: Item, estimate: Estimate, piece: str) -> Draft:
+        return self._draft("statistic.html.j2", item=item, e=estimate, piece=piece)
 
 
 def _grouped(items: tuple[Item, ...], key: Any) -> list[tuple[Any, list[Item]]]:

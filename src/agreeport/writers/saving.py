@@ -1,51 +1,115 @@
-"""Writes files whole or not at all, and never over an input."""
+"""Writes files whole or not at all, never over an input, and never unasked over someone's work."""
 
 import errno
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+import shutil
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from agreeport.messages.errors import InputError
+from agreeport.writers import ledger
+from agreeport.writers.stamps import Kind, Output, can_carry, stamp_of, stamped
+
+_MANUSCRIPTS = (".docx", ".md", ".markdown", ".qmd", ".rmd")
 
 
-def check_target(path: Path, inputs: Iterable[str] = ()) -> None:
+def is_same_file(path: Path, other: str | None) -> bool:
+    return other is not None and path.exists() and Path(other).exists() and path.samefile(other)
+
+
+def check_target(path: Path, inputs: Collection[str] = ()) -> None:
     if not path.parent.is_dir():
         raise InputError("no_folder", path=path, folder=path.parent)
     if path.is_dir():
         raise InputError("output_is_folder", path=path)
-    if path.exists() and any(Path(each).exists() and path.samefile(each) for each in inputs):
+    if any(is_same_file(path, each) for each in inputs):
         raise InputError("output_is_input", path=path)
 
 
-def save_all(files: Mapping[Path, bytes], inputs: Iterable[str] = ()) -> None:
-    """No file is replaced until every one has been written in full beside it."""
-    inputs = list(inputs)
-    for path in files:
-        check_target(path, inputs)
-    staged: dict[Path, Path] = {}
+def check_replaceable(path: Path, kind: Kind, content: bytes | None = None) -> None:
+    """A file may be replaced if nothing would be lost: it is our own untouched output, empty, or the same."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise InputError("output_exists", path=str(path), yes=True)
+    size = path.stat().st_size
+    if size == 0 or (content is not None and size == len(content) and path.read_bytes() == content):
+        return
+    found = stamp_of(path) if can_carry(path) else "output" if ledger.is_as_written(path) else None
+    if found == "output" or found == kind:
+        return
+    may_be_manuscript = kind == "output" and path.suffix.lower() in _MANUSCRIPTS
+    if found or may_be_manuscript:
+        raise InputError("output_is_manuscript" if found else "output_may_be_manuscript", path=str(path), yes=True)
+    raise InputError("filled_copy_exists" if kind == "manuscript" else "output_exists", path=str(path), yes=True)
+
+
+def save_all(
+    files: Mapping[Path, Output], inputs: Collection[str] = (), overwrite: bool = False, manuscript: str | None = None
+) -> Path | None:
+    """No file is replaced until all have passed, and been written in full beside their places.
+
+    A `manuscript` that is among them is refreshed in place, and the path of its backup is returned.
+    """
+    in_place = next((path for path in files if is_same_file(path, manuscript)), None)
+    for path, output in files.items():
+        if path != in_place:
+            check_target(path, inputs)
+            if not overwrite:
+                check_replaceable(path, output.kind, output.content)
+    # The author's own file gets no stamp, so that no later run takes it for ours.
+    contents = {path: each.content if path == in_place else stamped(path, each) for path, each in files.items()}
+    staged = {path: path.resolve().with_name(f".agreeport-{os.urandom(6).hex()}.tmp") for path in files}
     try:
-        for path, content in files.items():
-            target = path.resolve()
-            staged[path] = target.with_name(f".agreeport-{os.urandom(6).hex()}.tmp")
-            _stage(staged[path], target, content)
         for path, temporary in staged.items():
-            temporary.replace(path.resolve())
-    except OSError as error:
-        locked = "If it is open in Word, close it and try again." if isinstance(error, PermissionError) else ""
-        advice = "Free some space and try again." if error.errno == errno.ENOSPC else locked
-        raise type(error)(f"{path} was not written: {error.strerror}. {advice}".strip()) from None
+            _stage(temporary, path, contents[path])
+        backup = _backed_up(in_place) if in_place else None
+        for path, temporary in staged.items():
+            with _explained(path, "If it is open in Word, close it and try again."):
+                temporary.replace(path.resolve())
+            if not can_carry(path):
+                ledger.remember(path, contents[path])
     finally:
         for temporary in staged.values():
             with suppress(OSError):
                 temporary.unlink(missing_ok=True)
+    return backup
 
 
-def _stage(temporary: Path, target: Path, content: bytes) -> None:
-    with temporary.open("xb") as stream:
-        if target.exists():
-            target.open("ab").close()  # fails now, before anything is replaced, if the file is locked or read-only
-            temporary.chmod(target.stat().st_mode)
+def _stage(temporary: Path, path: Path, content: bytes) -> None:
+    with _explained(path, "Its folder is read-only. Choose another folder."), temporary.open("xb") as stream:
+        if path.exists():
+            temporary.chmod(path.stat().st_mode)
         stream.write(content)
         stream.flush()
         os.fsync(stream.fileno())
+    if path.exists():
+        is_marked = not os.access(path, os.W_OK)
+        advice = "It is read-only. Choose another name." if is_marked else "If it is open in Word, close it."
+        with _explained(path, advice):
+            path.open("ab").close()  # fails now, before anything is replaced
+
+
+def _backed_up(path: Path) -> Path:
+    """No earlier backup is ever replaced."""
+    names = (path.with_name(f"{path.stem}.backup-{number}{path.suffix}") for number in count(1))
+    backup = next(name for name in names if not os.path.lexists(name))
+    try:
+        with _explained(backup, "Its folder is read-only. Choose another folder."):
+            shutil.copy2(path, backup)
+    except BaseException:
+        backup.unlink(missing_ok=True)
+        raise
+    return backup
+
+
+@contextmanager
+def _explained(path: Path, if_forbidden: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        is_forbidden = isinstance(error, PermissionError) or error.errno == errno.EROFS
+        advice = "Free some space and try again." if error.errno == errno.ENOSPC else if_forbidden * is_forbidden
+        raise type(error)(f"{path} was not written: {error.strerror}. {advice}".strip()) from None

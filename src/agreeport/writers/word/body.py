@@ -12,10 +12,10 @@ from typing import Any
 from docx.opc.constants import RELATIONSHIP_TYPE
 from lxml import etree
 
-from agreeport.document.layout import PADDING, Layout, split_number
+from agreeport.document.layout import Layout, split_number
 from agreeport.document.model import Block, Cell, Display, Figure, Page, Paragraph, Run, Runs, Table, plain
 from agreeport.writers.word import xml
-from agreeport.writers.word.styles import CELL_MARGINS
+from agreeport.writers.word.styles import cell_margins
 
 _STYLE_OF = {"body": "BodyText", "reference": "Bibliography", "h1": "Heading1", "h2": "Heading2", "h3": "Heading3"}
 _EMU_PER_POINT = 12_700
@@ -25,7 +25,8 @@ _EMU_PER_POINT = 12_700
 class Host:
     """What a manuscript lends to inserted text. The defaults suit a new file.
 
-    `fonts` and `size` are run properties, and `paragraph` those of a body paragraph.
+    `fonts`, `size` and `language` are run properties, and `paragraph` those of a body paragraph. `analysis` keeps
+    the bookmarks of one study apart from another's.
     """
 
     style_ids: Mapping[str, str] = field(default_factory=dict)
@@ -34,10 +35,12 @@ class Host:
     paragraph: str | None = None
     text_width: float | None = None
     fixed_numbers: bool = False
+    language: str = ""
+    analysis: int = 1
 
 
-def bookmark_name(display_id: str) -> str:
-    return f"_Ref{zlib.crc32(display_id.encode()) % 10**9:09d}"
+def bookmark_name(display_id: str, analysis: int) -> str:
+    return f"_Ref{zlib.crc32(display_id.encode(), analysis - 1) % 10**9:09d}"
 
 
 @dataclass
@@ -78,8 +81,9 @@ class BodyWriter:
         properties = self.host.fonts + "<w:b/>" * run.bold + "<w:i/>" * run.italic + size
         if run.script:
             properties += f'<w:vertAlign w:val="{"subscript" if run.script == "sub" else "superscript"}"/>'
+        properties += self.host.language
         if run.target in self.placed:
-            return xml.field(f"REF {bookmark_name(run.target)} \\h", run.text, properties)
+            return xml.field(f"REF {bookmark_name(run.target, self.host.analysis)} \\h", run.text, properties)
         if run.link:
             link = self.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             return f'<w:hyperlink r:id="{link}">{xml.text_run(run.text, properties)}</w:hyperlink>'
@@ -95,9 +99,9 @@ class BodyWriter:
         by_counting = self.host.text_width is not None or display.number == self._last_number.get(sequence, 0) + 1
         reset = "" if by_counting and not self.host.fixed_numbers else f" \\r {display.number}"
         self._last_number[sequence] = display.number
-        mark, properties = next(self.ids), self.host.fonts + self.host.size
+        mark, properties = next(self.ids), self.host.fonts + self.host.size + self.host.language
         return (
-            f'<w:bookmarkStart w:id="{mark}" w:name="{bookmark_name(display.id)}"/>'
+            f'<w:bookmarkStart w:id="{mark}" w:name="{bookmark_name(display.id, self.host.analysis)}"/>'
             + xml.text_run(f"{display.word} {display.series}", properties)
             + xml.field(f"SEQ {sequence} \\* ARABIC{reset}", str(display.number), properties)
             + f'<w:bookmarkEnd w:id="{mark}"/>'
@@ -146,7 +150,7 @@ class BodyWriter:
         # Without its own namespaces, lxml takes quadratic time to move a table into the document.
         return (
             f"<w:tbl {xml.NAMESPACES}><w:tblPr>"
-            f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLayout w:type="fixed"/>{CELL_MARGINS}'
+            f'<w:tblW w:w="{sum(widths)}" w:type="dxa"/><w:tblLayout w:type="fixed"/>{cell_margins(layout.padding)}'
             f'<w:tblCaption w:val="{escape(plain(table.title)[:250])}"/>'
             f'<w:tblDescription w:val="{escape(table.description)}"/></w:tblPr>'
             f"<w:tblGrid>{grid}</w:tblGrid>{''.join(rows)}</w:tbl>"
@@ -161,7 +165,7 @@ def _alignment(cell: Cell, layout: Layout) -> str:
     column = layout.columns[cell.column]
     if column.align == "decimal" and split_number(cell):
         if not column.widest[1]:  # whole numbers have no point to stop at
-            indent = xml.twips(column.width - 2 * PADDING - column.point)
+            indent = xml.twips(column.width - 2 * layout.padding - column.point)
             return f'<w:ind w:right="{max(indent, 0)}"/><w:jc w:val="right"/>'
         return f'<w:tabs><w:tab w:val="decimal" w:pos="{xml.twips(column.point)}"/></w:tabs><w:jc w:val="left"/>'
     return '<w:jc w:val="left"/>' if column.align == "left" and cell.colspan == 1 else ""

@@ -55,10 +55,11 @@ STYLES = {
     "FigureImage": Style("Figure Image", _KEEP + _SINGLE + _FLUSH.format("left")),
     "Header": Style("header", "", custom=False),
 }
-CELL_MARGINS = (
-    f'<w:tblCellMar><w:left w:w="{twips(PADDING)}" w:type="dxa"/><w:right w:w="{twips(PADDING)}" w:type="dxa"/>'
-    "</w:tblCellMar>"
-)
+
+
+def cell_margins(padding: float) -> str:
+    sides = (f'<w:{side} w:w="{twips(padding)}" w:type="dxa"/>' for side in ("left", "right"))
+    return f"<w:tblCellMar>{''.join(sides)}</w:tblCellMar>"
 
 
 def style_sheet(page: Page) -> str:
@@ -71,7 +72,7 @@ def style_sheet(page: Page) -> str:
         '<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/><w:qFormat/>'
         f'<w:pPr><w:widowControl/></w:pPr><w:rPr><w:rFonts {fonts}/><w:sz w:val="{size}"/></w:rPr></w:style>'
         '<w:style w:type="table" w:default="1" w:styleId="TableNormal"><w:name w:val="Normal Table"/>'
-        f'<w:tblPr><w:tblInd w:w="0" w:type="dxa"/>{CELL_MARGINS}</w:tblPr></w:style>'
+        f'<w:tblPr><w:tblInd w:w="0" w:type="dxa"/>{cell_margins(PADDING)}</w:tblPr></w:style>'
         + "".join(style.xml(style_id, "Normal") for style_id, style in STYLES.items())
         + "</w:styles>"
     )

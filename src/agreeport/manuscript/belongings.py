@@ -1,0 +1,148 @@
+"""What in a slot is the author's: everything that is not known to be ours. It is moved to safety before a fill."""
+
+import copy
+from collections.abc import Collection, Iterator
+from itertools import takewhile
+from typing import Any
+
+from docx.oxml.ns import qn
+
+from agreeport.manuscript.markers import END, ID, SDT, START, P, R, Slot, T, is_authors_control, text_of
+from agreeport.writers.word.xml import parse_all
+
+
+def _tags(names: str) -> frozenset[str]:
+    return frozenset(qn(f"w:{name}") for name in names.split())
+
+
+_CONTAINERS = _tags("p r tbl tr tc ins moveTo smartTag sdtContent")
+_TEXT_AND_FORMAT = _tags(
+    "t tab cr softHyphen rPr tblPr tblPrEx tblGrid trPr tcPr sdtPr sdtEndPr smartTagPr proofErr lastRenderedPageBreak"
+)
+_OPENING = _tags("bookmarkStart commentRangeStart permStart moveFromRangeStart moveToRangeStart")
+_CLOSING = _tags("bookmarkEnd commentRangeEnd permEnd moveFromRangeEnd moveToRangeEnd commentReference")
+_OUR_FIELDS = (["SEQ"], ["REF"], ["HYPERLINK"])
+PROPERTIES, SECTION, _FIELD_MARK, _FIELD_CODE = map(qn, ("w:pPr", "w:sectPr", "w:fldChar", "w:instrText"))
+
+
+def belongings(slot: Slot, our_bookmarks: Collection[str]) -> list[Any]:
+    """The outermost elements that agreeport did not write, in order."""
+    ours = _written_elements(slot.content, our_bookmarks) if slot.written else set()
+
+    def within(parent: Any) -> Iterator[Any]:
+        for child in parent:
+            if child.tag in _CONTAINERS or (child.tag == SDT and not is_authors_control(child)):
+                yield from within(child)
+            elif child.tag == PROPERTIES:
+                yield from child.iterfind(SECTION)
+            elif child in ours:
+                yield from within(child) if child.tag != qn("w:drawing") else ()
+            elif child.tag not in _TEXT_AND_FORMAT and not _is_line_break(child):
+                yield child
+
+    return list(within(slot.content))
+
+
+def _is_line_break(element: Any) -> bool:
+    return bool(element.tag == qn("w:br") and element.get(qn("w:type")) not in ("page", "column"))
+
+
+def _written_elements(content: Any, bookmarks: Collection[str]) -> set[Any]:
+    """Our own bookmarks, fields, links and figures."""
+    ids = {each.get(ID) for each in content.iter(START) if each.get(qn("w:name")) in bookmarks}
+    found = {each for each in content.iter(START, END) if each.get(ID) in ids}
+    found |= {each for each in content.iter(qn("w:hyperlink")) if text_of(each).startswith("http")}
+    simple = content.iter(qn("w:fldSimple"))
+    found |= {each for each in simple if each.get(qn("w:instr"), "").split()[:1] in _OUR_FIELDS}
+    found |= {each for each in content.iter(qn("w:drawing")) if _is_our_figure(each)}
+    return found | set(_parts_of_our_fields(content))
+
+
+def _is_our_figure(drawing: Any) -> bool:
+    """It is named after its label, such as Figure 1, and the caption two paragraphs up has the same word."""
+    name = next((each.get("name", "") for each in drawing.iter(qn("wp:docPr"))), "")
+    above = next(drawing.iterancestors(P)).itersiblings(P, preceding=True)
+    return any(text_of(each).split()[:1] == name.split()[:1] != [] for each in list(above)[:2])
+
+
+def _parts_of_our_fields(content: Any) -> Iterator[Any]:
+    """Of those that begin and end here. A lone end closes a field of the author's, such as a bibliography."""
+    unclosed: list[list[Any]] = []
+    for each in content.iter(_FIELD_MARK, _FIELD_CODE):
+        kind = each.get(qn("w:fldCharType"))
+        if kind == "begin":
+            unclosed.append([])
+        if unclosed:
+            unclosed[-1].append(each)
+        if unclosed and kind == "end":
+            parts = unclosed.pop()
+            if "".join(part.text or "" for part in parts if part.tag == _FIELD_CODE).split()[:1] in _OUR_FIELDS:
+                yield from parts
+
+
+def holds_our_text(element: Any) -> bool:
+    """As a link does that the author put on our words. It cannot move without them."""
+    is_around_runs = element.getparent().tag != R and element.tag != qn("w:moveFrom")
+    return is_around_runs and bool(text_of(element).strip())
+
+
+def move_out(slot: Slot, found: list[Any], ids: Iterator[int]) -> list[tuple[int, Any]]:
+    """Puts them beside the slot, on the side where they were. Returns the anchors, for `anchor_again`."""
+    places = {paragraph: place for place, paragraph in enumerate(slot.content.iter(P))}
+    leading = set(takewhile(lambda each: not _is_own_text(each, found), slot.content.iter()))
+    before: list[Any] = []
+    after: list[Any] = []
+    anchors, sections = [], []
+    for each in found:
+        if each.tag in _OPENING | _CLOSING:
+            place = places.get(next(each.iterancestors(P), None), 0)
+            anchors.append((place, _lifted(each, slot, ids)))
+        elif each.tag == SECTION:
+            sections.append(_paragraph_of([]))
+            sections[-1].get_or_add_pPr().append(each)
+        else:
+            floats = each.find(f".//{qn('wp:anchor')}") is not None  # its position counts from the paragraph's top
+            (before if each in leading or floats else after).append(_lifted(each, slot, ids))
+    if not slot.inline:
+        before, after = ([_paragraph_of(side)] if side else [] for side in (before, after))
+    for each in before:
+        slot.control.addprevious(each)
+    for each in reversed([*after, *sections]):
+        slot.control.addnext(each)
+    return anchors
+
+
+def _is_own_text(element: Any, found: list[Any]) -> bool:
+    is_text = element.tag == T and bool((element.text or "").strip())
+    return is_text and not any(each in found for each in element.iterancestors())
+
+
+def _lifted(element: Any, slot: Slot, ids: Iterator[int]) -> Any:
+    """Taken out, in copies of the run and any tracked insertion that held it."""
+    holders = list(takewhile(lambda each: each.tag != P and each is not slot.content, element.iterancestors()))
+    element.getparent().remove(element)
+    for holder in holders:
+        if holder.tag in (R, qn("w:ins"), qn("w:moveTo")):
+            twin = holder.makeelement(holder.tag, holder.attrib)
+            twin.extend([*map(copy.deepcopy, holder.findall(qn("w:rPr"))), element])
+            if ID in twin.attrib:
+                twin.set(ID, str(next(ids)))
+            element = twin
+    return element
+
+
+def _paragraph_of(elements: list[Any]) -> Any:
+    (paragraph,) = parse_all("<w:p/>")
+    paragraph.extend(elements)
+    return paragraph
+
+
+def anchor_again(slot: Slot, anchors: list[tuple[int, Any]]) -> None:
+    """The author's comments and bookmarks on the old text go on the new paragraph in the same place."""
+    homes = list(slot.content.iter(P)) or [slot.content]
+    for place, anchor in anchors:
+        home = homes[min(place, len(homes) - 1)]
+        if anchor.tag in _OPENING:
+            home.insert(len(home.findall(PROPERTIES)), anchor)
+        else:
+            home.append(anchor)

@@ -1,0 +1,113 @@
+"""The rules of a refresh: whose slots it may touch, and what it may change in them. Shared by Word and Markdown."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from agreeport.manuscript.contents import Contents
+from agreeport.manuscript.meanings import Meaning
+from agreeport.manuscript.moves import decimals
+from agreeport.messages.errors import InputError
+from agreeport.messages.phrasing import shortened
+
+_SYMBOL = re.compile(r"(\S+)\s=")
+
+
+class Earlier(NamedTuple):
+    """A slot that an earlier run filled. `name` may be only the code of one, and `text` has no markup."""
+
+    name: str
+    meaning: Meaning | None
+    text: str
+    is_edited: bool
+
+    @property
+    def number(self) -> int:
+        return self.meaning.number if self.meaning else 1
+
+
+def begin_refresh(contents: Contents, source: str, earlier: Sequence[Earlier], has_placeholders: bool) -> None:
+    """Settles `contents.number`, the analysis whose slots are refreshed. Refuses what would cost work or meaning."""
+    contents.number = contents.analysis.options.analysis or _recognised(contents, source, earlier, has_placeholders)
+    own = [_named(slot, contents, source) for slot in earlier if slot.number == contents.number]
+    if changed := [slot.name for slot in own if slot.is_edited]:
+        raise edited(source, changed)
+    for slot in own:
+        contents.check(slot.name, source)
+        if not contents.analysis.options.allow_change:
+            _require_same_meaning(slot, contents, source)
+    if others := sorted({slot.number for slot in earlier} - {contents.number}):
+        left = " and ".join(map(str, others))
+        contents.messages.append(f"This is analysis {contents.number} of {source}. Analysis {left} was left as it is.")
+
+
+def edited(source: str, names: Sequence[str]) -> InputError:
+    return InputError("slot_edited", option="into", source=source, names=list(dict.fromkeys(names)))
+
+
+def _named(slot: Earlier, contents: Contents, source: str) -> Earlier:
+    if (name := contents.name_for(slot.name)) is None:
+        raise InputError("slot_gone", option="into", source=source, words=slot.text[:60])
+    return slot._replace(name=name)
+
+
+def _recognised(contents: Contents, source: str, earlier: Sequence[Earlier], has_placeholders: bool) -> int:
+    if not earlier:
+        return 1
+    analysis = contents.analysis
+    known = [slot.meaning for slot in earlier if slot.meaning]
+    same_source = {each.number for each in known if analysis.has_source and each.source == analysis.source}
+    same_design = {slot.number for slot in earlier if not slot.meaning or slot.meaning.design == analysis.design}
+    if has_placeholders:  # they may be waiting for a second study, so being alike is not enough
+        unmoved = {number for number in same_design if _would_stay(contents, earlier, number)}
+        evidence = [same_source & same_design, unmoved]
+    else:
+        evidence = [same_source, same_source & same_design, same_design]
+    for numbers in evidence:
+        if len(numbers) == 1:
+            return min(numbers)
+    raise _which_analysis(source, earlier)
+
+
+def _would_stay(contents: Contents, earlier: Sequence[Earlier], number: int) -> bool:
+    """Whether its slots already show this run's numbers."""
+    own = [slot for slot in earlier if slot.number == number]
+    try:
+        new = [decimals(contents.text(contents.name_for(slot.name) or slot.name)) for slot in own]
+    except InputError:
+        return False
+    return any(new) and all(found <= decimals(slot.text) for slot, found in zip(own, new, strict=True))
+
+
+def _which_analysis(source: str, earlier: Sequence[Earlier]) -> InputError:
+    telling_last = sorted(earlier, key=lambda slot: (bool(decimals(slot.text)), -len(slot.text)))
+    samples = {slot.number: shortened(slot.text) for slot in telling_last}
+    held = "; ".join(f"analysis {number}, as in '{samples[number]}'" for number in sorted(samples))
+    code = "which_of_analyses" if len(samples) > 1 else "which_analysis"
+    return InputError(code, option="analysis", source=source, held=held, first=min(samples), next=max(samples) + 1)
+
+
+def _require_same_meaning(slot: Earlier, contents: Contents, source: str) -> None:
+    holding, old, new = contents.holding(slot.name), slot.meaning, contents.meaning(slot.name)
+    facts: dict[str, Any] = {
+        "option": "allow_change",
+        "yes": True,
+        "source": source,
+        "name": slot.name,
+        "old": slot.text,
+    }
+    if old and old.subject != new.subject:
+        now = [holding.display] if holding.display else []
+        raise InputError("subject_changes", now=[*now, *(item.name for item in holding.items)], **facts)
+    is_changed = old.statistic != new.statistic if old else _symbol_changes(slot, contents)
+    if is_changed and not contents.analysis.asks_for(holding, old, new):
+        scales = list(dict.fromkeys(item.scale for item in holding.items))
+        raise InputError("statistic_changes", now=list(dict.fromkeys(holding.statistics)), scales=scales, **facts)
+
+
+def _symbol_changes(slot: Earlier, contents: Contents) -> bool:
+    """A marker of version 1 does not say what it holds, but its text may: the κw of κw = .70."""
+    if contents.is_part(slot.name) and slot.name.lower() != "results":
+        return False
+    old, new = _SYMBOL.search(slot.text), _SYMBOL.search(contents.text(slot.name))
+    return bool(old and new and old[1] != new[1])

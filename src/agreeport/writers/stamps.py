@@ -1,0 +1,118 @@
+"""A stamp says that agreeport wrote a file. It holds a checksum of the rest, so any later change breaks it.
+
+It sits in a comment of the format's own, and so travels with the file. Plain text and CSV have no comments.
+"""
+
+import hashlib
+import io
+import re
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+# A manuscript is a filled copy of the author's text.
+Kind = Literal["output", "manuscript"]
+
+_STAMP = re.compile(rb"agreeport-(output|manuscript)-([0-9a-f]{16})")
+_UNSET = b"0" * 16
+_CONTENT_TYPES = "[Content_Types].xml"
+_LONGEST_CONTENT_TYPES = 2**22
+
+
+def _comment(content: bytes, stamp: bytes) -> bytes:
+    line_end = b"\r\n" if content.endswith(b"\r\n") else b"\n"
+    return content + line_end + b"<!-- " + stamp + b" -->" + line_end
+
+
+def _tex_comment(content: bytes, stamp: bytes) -> bytes:
+    return content + b"% " + stamp + b"\n"
+
+
+def _pdf_comment(content: bytes, stamp: bytes) -> bytes:
+    """After the last object, so that no offset moves."""
+    body, keyword, end = content.rpartition(b"startxref")
+    return body + b"% " + stamp + b"\n" + keyword + end
+
+
+def _json_member(content: bytes, stamp: bytes) -> bytes:
+    return content.rstrip().removesuffix(b"}").rstrip() + b',\n "stamp": "' + stamp + b'"\n}\n'
+
+
+_CARRIERS: dict[str, Callable[[bytes, bytes], bytes]] = {
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd", ".html", ".htm", ".svg"), _comment),
+    **dict.fromkeys((".tex", ".bib"), _tex_comment),
+    ".pdf": _pdf_comment,
+    ".json": _json_member,
+}
+_ARCHIVES = (".docx", ".xlsx")
+
+
+class Output(NamedTuple):
+    content: bytes
+    kind: Kind = "output"
+
+
+def can_carry(path: Path) -> bool:
+    return path.suffix.lower() in (*_CARRIERS, *_ARCHIVES)
+
+
+def stamped(path: Path, output: Output) -> bytes:
+    start, ending = f"agreeport-{output.kind}-".encode(), path.suffix.lower()
+    if ending in _ARCHIVES:
+        return _stamped_archive(output.content, start)
+    if ending not in _CARRIERS:
+        return output.content
+    carry = _CARRIERS[ending]
+    return carry(output.content, start + digest(carry(output.content, start + _UNSET)))
+
+
+def stamp_of(path: Path) -> Kind | None:
+    """What kind of output this is, if it has not been changed since."""
+    if path.suffix.lower() in _ARCHIVES:
+        return _stamp_of_archive(path)
+    content = path.read_bytes()
+    found = [*_STAMP.finditer(content)]
+    if not found:
+        return None
+    last = found[-1]
+    return _kind(last, digest(content[: last.start(2)] + _UNSET + content[last.end(2) :]))
+
+
+def without_stamp(markdown: str) -> str:
+    return re.sub(rf"(?:\r?\n)?<!-- {_STAMP.pattern.decode()} -->(?:\r?\n\Z)?", "", markdown)
+
+
+def digest(content: bytes) -> bytes:
+    """The same with either line end, since git may change those in a checkout."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[: len(_UNSET)].encode()
+
+
+def _kind(stamp: re.Match[bytes], expected: bytes) -> Kind | None:
+    if stamp[2] != expected:
+        return None
+    return "manuscript" if stamp[1] == b"manuscript" else "output"
+
+
+def _stamped_archive(content: bytes, start: bytes) -> bytes:
+    """The comment goes in the list of content types, which every editor writes afresh when it saves."""
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as target:
+        comment = b"<!-- " + start + _digest_of_parts(source) + b" -->"
+        for entry in source.infolist():
+            target.writestr(entry, source.read(entry) + comment * (entry.filename == _CONTENT_TYPES))
+    return result.getvalue()
+
+
+def _stamp_of_archive(path: Path) -> Kind | None:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(_CONTENT_TYPES) as types:
+            stamp = _STAMP.search(types.read(_LONGEST_CONTENT_TYPES))
+            return _kind(stamp, _digest_of_parts(archive)) if stamp else None
+    except Exception:  # whatever is wrong with it, it is not as we left it
+        return None
+
+
+def _digest_of_parts(archive: zipfile.ZipFile) -> bytes:
+    parts = [(each.filename, each.CRC, each.file_size) for each in archive.infolist()]
+    return digest(repr(sorted(part for part in parts if part[0] != _CONTENT_TYPES)).encode())
