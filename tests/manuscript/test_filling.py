@@ -3,18 +3,15 @@ import zipfile
 from pathlib import Path
 
 import docx
-import numpy as np
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 from lxml import etree
+from manuscripts import FIRST, SECOND, elements, fill, texts
 from PIL import Image
-from scenarios import EXAMPLES, LEVELS, SEVERITY, rows_of
-from support import W, assert_valid_word, through_libreoffice, word_paragraphs, word_xml, write
+from scenarios import EXAMPLES
+from support import W, assert_valid_word, through_libreoffice, word_xml, write
 
 import agreeport
 
-FIRST, SECOND = rows_of(SEVERITY, LEVELS), rows_of(np.array(SEVERITY) + 20 * np.eye(4, dtype=int), LEVELS)
 FIELD = (
     '<w:r><w:fldChar w:fldCharType="begin"/></w:r>'
     '<w:r><w:instrText xml:space="preserve"> {} </w:instrText></w:r>'
@@ -22,10 +19,6 @@ FIELD = (
     '<w:r><w:fldChar w:fldCharType="end"/></w:r>'
 )
 TRACKED = '<w:ins w:id="90" w:author="A" w:date="2026-01-01T00:00:00Z"><w:r><w:t>added</w:t></w:r></w:ins>'
-
-
-def elements(xml):
-    return list(parse_xml(f"<w:p {nsdecls('w')}>{xml}</w:p>"))
 
 
 def manuscript(*more):
@@ -47,16 +40,6 @@ def manuscript(*more):
         document.add_paragraph().add_run(text).font.name = "Georgia"
     document.save("draft.docx")
     return "draft.docx"
-
-
-def fill(source, data=FIRST, target="filled.docx", **options):
-    report = agreeport.report(data, into=source, **options)
-    report.save(target)
-    return report
-
-
-def texts(path):
-    return word_paragraphs(Path(path).read_bytes())
 
 
 def edit(path, old, change):
@@ -220,7 +203,8 @@ class TestMarkdown:
         assert filled.startswith("# Café\r\n\r\n**Table 1**\r\n\r\nIt was <!-- agreeport:primary ")
         assert "\r\n`{{agreeport:x}}`\r\n\r\n<!-- agreeport-manuscript-" in filled
         assert "**Table 2**" in filled
-        assert Path("refreshed.md").read_bytes() == Path("direct.md").read_bytes() != filled.encode()
+        unstamped = [Path(f"{name}.md").read_bytes().splitlines()[:-1] for name in ("refreshed", "direct", "filled")]
+        assert unstamped[0] == unstamped[1] != unstamped[2]
         assert report.messages[-1] == "The text refers to Table 3, which draft.md lacks. Add {{agreeport:cross-table}}."
 
     def test_an_edit_stops_the_refresh(self):
@@ -242,3 +226,11 @@ class TestMarkdown:
     def test_a_statistic_of_one_item_among_many(self):
         fill(write("draft.md", "Smiles: {{agreeport:smile.agreement}}"), EXAMPLES / "interactions.csv", "filled.md")
         assert "-->95%<!--" in Path("filled.md").read_text()
+
+    def test_displayed_formulas_indented_code_and_captions_with_a_placeholder(self):
+        code = "- Item\n\n  ```\n  {{agreeport:n}}\n  ```"
+        fill(write("d.md", f"{code}\n\nTable 1. All {{{{agreeport:n}}}}\n\n{{{{agreeport:table1}}}}"), target="f.md")
+        assert Path("f.md").read_text("utf-8").startswith(code)
+        assert "**Table 2**" in Path("f.md").read_text("utf-8")
+        with pytest.raises(agreeport.InputError, match="formula"):
+            fill(write("draft.md", "$$\nk = {{agreeport:estimate}}\n$$"), target="f.md")

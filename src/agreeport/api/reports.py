@@ -24,7 +24,7 @@ from agreeport.study.options import DEFAULTS
 from agreeport.wording.rendering import PlanRenderer, SummaryRenderer
 from agreeport.wording.statistics import Statistics
 from agreeport.writers.saving import check_replaceable, check_target, is_same_file, save_all
-from agreeport.writers.stamps import Kind, Output
+from agreeport.writers.stamps import OUTPUT, Output, filled_from
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -60,8 +60,8 @@ def _targets(paths: Iterable[str | os.PathLike[str]], into: str | None, inputs: 
     return targets
 
 
-def _kind(format: str, into: str | None) -> Kind:
-    return "manuscript" if into and format in ("docx", "md") else "output"
+def _kind(format: str, into: str | None) -> str:
+    return filled_from(into) if into and format in ("docx", "md") else OUTPUT
 
 
 def _attach(path: Path, attached: dict[Path, Output], ending: str, content: bytes) -> str:
@@ -189,8 +189,8 @@ class Written(ABC):
     def write(self, files: Mapping[Path, Output], overwrite: bool) -> list[str]:
         """Write what `files` gave, and say where any backup is."""
         into = self._options.into and str(Path(self._options.into).expanduser())
-        backup = save_all(files, self.inputs, overwrite, into)
-        return [f"The manuscript as it was is kept in {backup}."] if backup else []
+        backups = save_all(files, self.inputs, overwrite, into)
+        return [f"The manuscript as it was is kept in {backup}." for backup in backups]
 
     def save(self, *paths: str | os.PathLike[str], overwrite: bool = False) -> None:
         """Write to each path in the format that its ending names.

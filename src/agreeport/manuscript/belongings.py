@@ -1,12 +1,15 @@
 """What in a slot is the author's: everything that is not known to be ours. It is moved to safety before a fill."""
 
 import copy
+import re
+import zlib
 from collections.abc import Collection, Iterator
 from itertools import takewhile
 from typing import Any
 
 from docx.oxml.ns import qn
 
+from agreeport.manuscript.anchors import ANCHORS, Anchor, anchor_of
 from agreeport.manuscript.markers import END, ID, SDT, START, P, R, Slot, T, is_authors_control, text_of
 from agreeport.writers.word.xml import parse_all
 
@@ -19,15 +22,15 @@ _CONTAINERS = _tags("p r tbl tr tc ins moveTo smartTag sdtContent")
 _TEXT_AND_FORMAT = _tags(
     "t tab cr softHyphen rPr tblPr tblPrEx tblGrid trPr tcPr sdtPr sdtEndPr smartTagPr proofErr lastRenderedPageBreak"
 )
-_OPENING = _tags("bookmarkStart commentRangeStart permStart moveFromRangeStart moveToRangeStart")
-_CLOSING = _tags("bookmarkEnd commentRangeEnd permEnd moveFromRangeEnd moveToRangeEnd commentReference")
+_DRAWING, _PICTURE_PROPERTIES = qn("w:drawing"), qn("wp:docPr")
+_SIGNED = re.compile(" #([0-9a-f]{8})")
 _OUR_FIELDS = (["SEQ"], ["REF"], ["HYPERLINK"])
 PROPERTIES, SECTION, _FIELD_MARK, _FIELD_CODE = map(qn, ("w:pPr", "w:sectPr", "w:fldChar", "w:instrText"))
 
 
-def belongings(slot: Slot, our_bookmarks: Collection[str]) -> list[Any]:
+def belongings(slot: Slot, part: Any, our_bookmarks: Collection[str]) -> list[Any]:
     """The outermost elements that agreeport did not write, in order."""
-    ours = _written_elements(slot.content, our_bookmarks) if slot.written else set()
+    ours = _written_elements(slot.content, part, our_bookmarks) if slot.written else set()
 
     def within(parent: Any) -> Iterator[Any]:
         for child in parent:
@@ -36,7 +39,7 @@ def belongings(slot: Slot, our_bookmarks: Collection[str]) -> list[Any]:
             elif child.tag == PROPERTIES:
                 yield from child.iterfind(SECTION)
             elif child in ours:
-                yield from within(child) if child.tag != qn("w:drawing") else ()
+                yield from within(child) if child.tag != _DRAWING else ()
             elif child.tag not in _TEXT_AND_FORMAT and not _is_line_break(child):
                 yield child
 
@@ -47,22 +50,34 @@ def _is_line_break(element: Any) -> bool:
     return bool(element.tag == qn("w:br") and element.get(qn("w:type")) not in ("page", "column"))
 
 
-def _written_elements(content: Any, bookmarks: Collection[str]) -> set[Any]:
+def _written_elements(content: Any, part: Any, bookmarks: Collection[str]) -> set[Any]:
     """Our own bookmarks, fields, links and figures."""
     ids = {each.get(ID) for each in content.iter(START) if each.get(qn("w:name")) in bookmarks}
     found = {each for each in content.iter(START, END) if each.get(ID) in ids}
     found |= {each for each in content.iter(qn("w:hyperlink")) if text_of(each).startswith("http")}
     simple = content.iter(qn("w:fldSimple"))
     found |= {each for each in simple if each.get(qn("w:instr"), "").split()[:1] in _OUR_FIELDS}
-    found |= {each for each in content.iter(qn("w:drawing")) if _is_our_figure(each)}
+    found |= {each for each in content.iter(_DRAWING) if _is_our_figure(each, part)}
     return found | set(_parts_of_our_fields(content))
 
 
-def _is_our_figure(drawing: Any) -> bool:
-    """It is named after its label, such as Figure 1, and the caption two paragraphs up has the same word."""
-    name = next((each.get("name", "") for each in drawing.iter(qn("wp:docPr"))), "")
-    above = next(drawing.iterancestors(P)).itersiblings(P, preceding=True)
-    return any(text_of(each).split()[:1] == name.split()[:1] != [] for each in list(above)[:2])
+def sign_figures(slot: Slot, part: Any) -> None:
+    """Each gets its picture's checksum in its name, which shows if the author puts another picture in its frame."""
+    for drawing in slot.content.iter(_DRAWING):
+        properties = next(drawing.iter(_PICTURE_PROPERTIES))
+        properties.set("name", f"{properties.get('name')} #{_picture_checksum(drawing, part)}")
+
+
+def _picture_checksum(drawing: Any, part: Any) -> str:
+    link = next((each.get(qn("r:embed")) for each in drawing.iter(qn("a:blip"))), None)
+    return f"{zlib.crc32(part.related_parts[link].blob):08x}" if link in part.related_parts else ""
+
+
+def _is_our_figure(drawing: Any, part: Any) -> bool:
+    """Beside markers of version 1, a figure's name is only its label."""
+    name = next((each.get("name", "") for each in drawing.iter(_PICTURE_PROPERTIES)), "")
+    signed = _SIGNED.search(name)
+    return signed[1] == _picture_checksum(drawing, part) if signed else name.startswith("Figure ")
 
 
 def _parts_of_our_fields(content: Any) -> Iterator[Any]:
@@ -80,23 +95,24 @@ def _parts_of_our_fields(content: Any) -> Iterator[Any]:
                 yield from parts
 
 
-def holds_our_text(element: Any) -> bool:
-    """As a link does that the author put on our words. It cannot move without them."""
+def is_an_edit(element: Any, slot: Slot) -> bool:
+    """A picture in place of our figure is one. So is a link on our words, which cannot move without them."""
+    if element.tag == _DRAWING:
+        return slot.written is not None
     is_around_runs = element.getparent().tag != R and element.tag != qn("w:moveFrom")
     return is_around_runs and bool(text_of(element).strip())
 
 
-def move_out(slot: Slot, found: list[Any], ids: Iterator[int]) -> list[tuple[int, Any]]:
+def move_out(slot: Slot, found: list[Any], ids: Iterator[int]) -> list[Anchor]:
     """Puts them beside the slot, on the side where they were. Returns the anchors, for `anchor_again`."""
-    places = {paragraph: place for place, paragraph in enumerate(slot.content.iter(P))}
     leading = set(takewhile(lambda each: not _is_own_text(each, found), slot.content.iter()))
     before: list[Any] = []
     after: list[Any] = []
     anchors, sections = [], []
     for each in found:
-        if each.tag in _OPENING | _CLOSING:
-            place = places.get(next(each.iterancestors(P), None), 0)
-            anchors.append((place, _lifted(each, slot, ids)))
+        if each.tag in ANCHORS:
+            anchor = anchor_of(each, slot)
+            anchors.append(anchor._replace(element=_lifted(each, slot, ids)))
         elif each.tag == SECTION:
             sections.append(_paragraph_of([]))
             sections[-1].get_or_add_pPr().append(each)
@@ -135,14 +151,3 @@ def _paragraph_of(elements: list[Any]) -> Any:
     (paragraph,) = parse_all("<w:p/>")
     paragraph.extend(elements)
     return paragraph
-
-
-def anchor_again(slot: Slot, anchors: list[tuple[int, Any]]) -> None:
-    """The author's comments and bookmarks on the old text go on the new paragraph in the same place."""
-    homes = list(slot.content.iter(P)) or [slot.content]
-    for place, anchor in anchors:
-        home = homes[min(place, len(homes) - 1)]
-        if anchor.tag in _OPENING:
-            home.insert(len(home.findall(PROPERTIES)), anchor)
-        else:
-            home.append(anchor)

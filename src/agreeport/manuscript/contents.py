@@ -12,7 +12,8 @@ from agreeport.document.model import Block, Paragraph, Run, Runs, plain
 from agreeport.manuscript.meanings import Analysis, Holding, Meaning
 from agreeport.manuscript.moves import what_moved
 from agreeport.messages.errors import InputError
-from agreeport.wording.statistics import Statistics
+from agreeport.messages.phrasing import listed
+from agreeport.wording.statistics import PIECES, Statistics
 
 PLACEHOLDER = re.compile(r"\{\{\s*agreeport\s*:\s*([^{}\n]*?)\s*\}\}", re.IGNORECASE)
 MISTYPED = re.compile(r"\{+\s*agreeport[^{}\s]*\}*", re.IGNORECASE)
@@ -64,6 +65,8 @@ class Contents:
         self.display_ids = list(draft.displays)
         self.starts_late = max(firsts.values()) > 1
         self._moves: dict[tuple[str, str], None] = {}
+        self._newly_filled: dict[str, None] = {}
+        self.has_other_analyses = False
 
     @cached_property
     def _names_by_code(self) -> dict[str, str]:
@@ -75,6 +78,10 @@ class Contents:
 
     def is_part(self, name: str) -> bool:
         return name.lower() in self._draft.part_names
+
+    def within_a_sentence(self, name: str) -> str:
+        """The percentage `agreement` has the name of a table."""
+        return f"primary.{name}" if name in PIECES and self.is_part(name) and len(self.analysis.items) == 1 else name
 
     def paragraphs_in(self, name: str) -> int:
         """0 for a statistic. A table, a figure or a list of references counts as several."""
@@ -93,7 +100,8 @@ class Contents:
     def holding(self, name: str) -> Holding:
         if not self.is_part(name):
             item, estimate, piece = self._statistics.find(name)
-            return Holding([item], [] if piece in ("n", "agreement") else [estimate.id])
+            labels = f"labels by {estimate.benchmarks}" if piece == "label" else ""
+            return Holding([item], [] if piece in ("n", "agreement") else [estimate.id], labels)
         items, blocks = self.analysis.items, self._draft.part(name)
         if self._draft.lists_references(name):
             return Holding([], [])
@@ -126,6 +134,8 @@ class Contents:
             if not self.is_part(name):
                 self._statistics.find(name)
         except InputError as error:
+            if name.lower().startswith("figure") and not self.is_part("figures"):
+                raise InputError("placeholder_needs_figures", option="figures", source=source, name=name) from None
             raise InputError(
                 "unknown_placeholder",
                 option="into",
@@ -167,6 +177,8 @@ class Contents:
             self.messages.append("To renumber your own later tables and figures in Word, select all and press F9.")
         if False in stale:
             self.messages.append("Renumber your own later tables and figures: their typed numbers now come twice.")
+        if stale and self.has_other_analyses:
+            self.messages.append("Those of another analysis are renumbered when you refresh it.")
         return numbers
 
     def note_unfilled(self, source: str, text: str, has_slots: bool) -> None:
@@ -187,14 +199,20 @@ class Contents:
     def is_refresh(self) -> bool:
         return bool(self._moves)
 
-    def record_move(self, name: str, old: str, new: str) -> None:
-        self._moves[name, what_moved(old, new)] = None
+    def record(self, name: str, old: str | None, new: str) -> None:
+        """`old` is None for a placeholder."""
+        if old is None:
+            self._newly_filled[name] = None
+        else:
+            self._moves[name, what_moved(old, new)] = None
 
     def note_moves(self) -> None:
         if moved := [f"  {name}: {move}" for name, move in self._moves if move]:
             self.messages += ["The refresh changed these. Check your own words around them.", *moved]
         elif self.is_refresh:
             self.messages.append("The refresh changed no number.")
+        if self.is_refresh and self._newly_filled:
+            self.messages.append(f"Newly filled from these ratings: {listed(self._newly_filled)}.")
 
     def blocks(self, name: str) -> list[Block]:
         if self.is_part(name):

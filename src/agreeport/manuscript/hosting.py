@@ -15,7 +15,7 @@ from agreeport.writers.word.styles import DOUBLE_SPACING, STYLES
 from agreeport.writers.word.xml import parse_all
 
 _NOT_INHERITED = frozenset(map(qn, ("w:sectPr", "w:rPr", "w:pPrChange", "w:pageBreakBefore")))
-_TAKEN = ("rFonts", "sz", "b", "color")
+_TAKEN = ("rFonts", "sz", "b", "strike", "vanish", "color")
 _NARROWEST = 72.0  # points
 _STYLE_ID = qn("w:styleId")
 
@@ -67,10 +67,10 @@ class Hosting:
         """The host of a slot, and a page whose font is about as large as the manuscript's."""
         run = next((each for each in slot.content.iter(R) if each.find(T) is not None), None)
         own = None if run is None else run.find(qn("w:rPr"))
-        fonts, size, bold, colour = (_xml(None if own is None else own.find(qn(f"w:{tag}"))) for tag in _TAKEN)
+        fonts, size, bold, *looks = (_xml(None if own is None else own.find(qn(f"w:{tag}"))) for tag in _TAKEN)
         host = Host({}, fonts, size, None, self._text_width(slot), fixed_numbers, _xml(_language(run)))
         if slot.inline:
-            return replace(host, fonts=fonts + bold, size=colour + size), Page()
+            return replace(host, fonts=fonts + bold, size="".join(looks) + size), Page()
         properties = slot.content.find(f".//{P}/{qn('w:pPr')}")
         kept = [] if properties is None else [each for each in properties if each.tag not in _NOT_INHERITED]
         style = next((each.get(VAL) for each in kept if each.tag == qn("w:pStyle")), None)

@@ -3,10 +3,11 @@
 import re
 import textwrap
 
-from agreeport.manuscript.contents import PLACEHOLDER, Caption, Contents, checksum
+from agreeport.manuscript.contents import MISTYPED, PLACEHOLDER, Caption, Contents, checksum
 from agreeport.manuscript.meanings import PACKED, Meaning
 from agreeport.manuscript.refreshing import Earlier, begin_refresh
 from agreeport.messages.errors import InputError
+from agreeport.messages.phrasing import shortened
 from agreeport.sources.files import File
 from agreeport.writers import Attach, markdown
 from agreeport.writers.stamps import without_stamp
@@ -15,12 +16,12 @@ _CLOSING = "<!-- /agreeport -->"
 _LEAD = "&#8203;"  # a line that starts with a comment would be passed on as raw HTML
 _OPENING = rf"<!--\s*agreeport:\s*(?P<name>[^<>\n]*?)(?: (?P<sum>[0-9a-f]{{8}})(?: (?P<meaning>{PACKED}))?)?\s*-->"
 _FOUND = re.compile(
-    r"(?P<code>^(?P<fence>```+|~~~+).*?^(?P=fence)|`[^`\n]+`)"
+    r"(?P<code>^[ \t]*(?P<fence>```+|~~~+).*?^[ \t]*(?P=fence)|`[^`\n]+`)"
     rf"|{_OPENING}(?:(?P<inside>(?:(?!<!--\s*agreeport:).)*?)<!--\s*/agreeport[^<>]*-->)?"
     r"|<!--.*?-->"
-    r"|(?P<maths>(?<!\\)\$(?=\S)[^$\n]*\{\{\s*agreeport[^$\n]*(?<=\S)\$(?!\d))"
+    r"|(?P<maths>\$\$(?:(?!\$\$|\n\s*\n).)*\$\$|(?<!\\)\$(?=\S)[^$\n]*\{\{\s*agreeport[^$\n]*(?<=\S)\$(?!\d))"
     rf"|(?P<placeholder>{PLACEHOLDER.pattern})"
-    r"|(?P<caption>^[*_#: ]*(?:Table|Figure)\s[^\n{<]*$)",
+    r"|(?P<caption>^[*_#: ]*(?:Table|Figure)\s[^\n{<]*(?=$|\{\{|<!--))",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
 _MARKUP = re.compile(r"\]\([^)\n]*\)|</?su[bp]>|[*\\]")
@@ -54,9 +55,9 @@ def fill_markdown(file: File, contents: Contents, attach: Attach | None) -> byte
         name, earlier = _name(found), _earlier(found)
         if name is None or (earlier and earlier.number != contents.number):
             return found[0]
+        name = name if _is_alone(found) else contents.within_a_sentence(name)
         lead, inside = _inserted(found, name, contents, file.name, attach and attach_own)
-        if earlier:
-            contents.record_move(name, earlier.text, _MARKUP.sub("", inside).strip())
+        contents.record(name, earlier.text if earlier else None, _MARKUP.sub("", inside).strip())
         opening = f"<!-- agreeport:{name} {checksum(inside)} {contents.meaning(name).packed()} -->"
         return f"{lead}{opening}{inside}{_CLOSING}".replace("\n", line_end)
 
@@ -73,31 +74,38 @@ def _prepare(text: str, contents: Contents, source: str) -> None:
     for found in every:
         if found["sum"] and found["inside"] is None:
             raise InputError("unclosed_slot", option="into", source=source, closing=_CLOSING, name=found["name"])
-        if found["maths"]:
-            raise InputError("placeholder_in_formula", source=source, formula=found["maths"][:60])
+        if MISTYPED.search(found["maths"] or ""):
+            raise InputError("placeholder_in_formula", source=source, formula=shortened(found["maths"]))
     earlier = list(filter(None, map(_earlier, slots)))
     begin_refresh(contents, source, earlier, has_placeholders=len(earlier) < len(slots))
     contents.note_unfilled(source, _MARKUP.sub("", _FOUND.sub("", text)), has_slots=bool(slots))
-    contents.prepare(source, [each for found in every for each in _in_order(found, contents.number)])
+    contents.prepare(source, [each for found in every for each in _in_order(found, contents)])
 
 
-def _in_order(found: re.Match[str], number: int) -> list[str | Caption]:
-    if (earlier := _earlier(found)) and earlier.number != number:
+def _in_order(found: re.Match[str], contents: Contents) -> list[str | Caption]:
+    if (earlier := _earlier(found)) and earlier.number != contents.number:
         return [Caption(word, int(shown)) for word, shown in _OUR_CAPTION.findall(found["inside"])]
     if (name := _name(found)) is not None:
-        return [name]
+        return [name if _is_alone(found) else contents.within_a_sentence(name)]
     caption = Caption.typed(found["caption"] or "")
     return [caption] if caption else []
+
+
+def _before(found: re.Match[str]) -> str:
+    return found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]
+
+
+def _is_alone(found: re.Match[str]) -> bool:
+    after = found.string[found.end() : found.end() + 200].partition("\n")[0]
+    return not (_before(found) + after).strip()
 
 
 def _inserted(
     found: re.Match[str], name: str, contents: Contents, source: str, attach: Attach | None
 ) -> tuple[str, str]:
     """What goes before the opening comment, and what goes after it."""
-    text = found.string
-    before = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
-    after = text[found.end() : found.end() + 200].partition("\n")[0]
-    if contents.is_part(name) and not (before + after).strip():
+    before = _before(found)
+    if contents.is_part(name) and _is_alone(found):
         # Under a list item, every line keeps the placeholder's indent.
         return "", f"\n\n{textwrap.indent(markdown.blocks(contents.blocks(name), attach), before)}\n\n{before}"
     starts_line = re.fullmatch(r"[\s>*+\-0-9.]*", before)

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from agreeport.analysis.summary import Item
 from agreeport.core.text import header_key
 from agreeport.sources.files import File
-from agreeport.study.options import Options, names_a_file
+from agreeport.study.options import Options
 
 _DIGITS = digits + ascii_lowercase
 # The characters of each field. A bookmark's name, which must hold them all, has only 40.
-_WIDTHS = {"number": 1, "source": 4, "design": 2, "subject": 3, "statistic": 3, "scale": 1, "request": 2}
+_WIDTHS = {"number": 1, "source": 4, "design": 2, "subject": 3, "statistic": 3, "scale": 1, "primary": 1, "weights": 1}
+_UNTOLD = "0"
 PACKED = f"[0-9a-z]{{{sum(_WIDTHS.values())}}}"
 
 
@@ -21,12 +22,16 @@ def base36(number: int, width: int) -> str:
     return "".join(_DIGITS[number // 36**place % 36] for place in reversed(range(width)))
 
 
+def _number(values: object) -> int:
+    return int.from_bytes(hashlib.sha256(ascii(values).encode()).digest())
+
+
 def _code(field: str, *values: object) -> str:
-    return base36(int.from_bytes(hashlib.sha256(ascii(values).encode()).digest()), _WIDTHS[field])
+    return base36(_number(values), _WIDTHS[field])
 
 
 class Meaning(NamedTuple):
-    """`number` counts the analyses of a manuscript. `request` stands for the options that chose the statistic."""
+    """`number` counts the analyses of a manuscript. `primary` and `weights` stand for those options, if given."""
 
     number: int
     source: str
@@ -34,7 +39,8 @@ class Meaning(NamedTuple):
     subject: str
     statistic: str
     scale: str
-    request: str
+    primary: str
+    weights: str
 
     @classmethod
     def unpacked(cls, text: str | None) -> "Meaning | None":
@@ -52,7 +58,7 @@ class Meaning(NamedTuple):
 
 
 class Holding(NamedTuple):
-    """What a name stands for in this report. `display` is the id of a single table or figure."""
+    """What a name stands for. `display` is the id of a single table or figure, or names a label's scale."""
 
     items: Sequence[Item]
     statistics: Sequence[str]
@@ -68,12 +74,12 @@ class Analysis:
         # The folder tells study1/ratings.csv from study2/ratings.csv. The rest of a path differs between computers.
         paths = [file.content.resolve() for file in files if isinstance(file.content, Path)]
         self.has_source = bool(paths)
-        self.source = _code("source", sorted(path.parts[-2:] for path in paths), options.sheet, options.where)
-        self.design = _code("design", [(item.name, sorted(item.raters), sorted(item.levels)) for item in items])
+        rows = sorted(options.where)
+        self.source = _code("source", sorted(path.parts[-2:] for path in paths), options.sheet, options.raters, rows)
+        self.design = _code("design", [(item.name, sorted(item.raters), sorted(item.levels)) for item in items], rows)
 
     def meaning(self, number: int, holding: Holding) -> Meaning:
         items = holding.items
-        requests = [self._told(item, "primary", "weights", "scale", "levels") for item in items]
         return Meaning(
             number,
             self.source,
@@ -81,25 +87,36 @@ class Analysis:
             _code("subject", sorted(header_key(item.name) for item in items), holding.display),
             _code("statistic", sorted(holding.statistics)),
             _code("scale", [item.scale for item in items]),
-            _code("request", requests, list(map(_shows_a_choice, items))),
+            _request([self._primary(item) for item in items]),
+            _request([self._weights(item) for item in items]),
         )
 
     def asks_for(self, holding: Holding, old: Meaning | None, new: Meaning) -> bool:
-        """Whether the options ask for another statistic. Those that stood at the last run ask for nothing new."""
-        if old and old.request == new.request:
-            return False
-        if any(self._told(item, "primary", "weights") or _shows_a_choice(item) for item in holding.items):
+        """Whether the options ask for another statistic. One that stood before, or was dropped, asks for nothing."""
+        old = old or new._replace(scale="", primary=_UNTOLD, weights=_UNTOLD)
+        if new.primary not in (_UNTOLD, old.primary):
             return True
-        has_new_scale = old is None or old.scale != new.scale
-        return has_new_scale and any(self._told(item, "scale", "levels") for item in holding.items)
+        if new.primary != old.primary:
+            return False
+        if new.weights != old.weights:
+            return new.weights != _UNTOLD
+        if old.design != new.design and any(item.scale == "nominal" for item in holding.items):
+            return False  # "nominal" may only have been the answer to a question that a stray label raised
+        is_told = any(self._told(item, "scale") or self._told(item, "levels") for item in holding.items)
+        return is_told and old.scale != new.scale
 
-    def _told(self, item: Item, *names: str) -> dict[str, Any]:
-        own = self._own.get(header_key(item.name), {})
-        values = {name: own.get(name, getattr(self.options, name)) for name in names}
-        given = {name: value for name, value in values.items() if value is not None and str(value) != "()"}
-        return {name: "file" if name == "weights" and names_a_file(value) else value for name, value in given.items()}
+    # A saved summary comes without its options, but it shows which were chosen.
+    def _primary(self, item: Item) -> Any:
+        return self._told(item, "primary") or (item.primary if item.reason == "chosen" else None)
+
+    def _weights(self, item: Item) -> str | None:
+        is_told = self._told(item, "weights") is not None or item.lead.weights not in (None, "linear")
+        return str(item.lead.weights) if is_told else None
+
+    def _told(self, item: Item, name: str) -> Any:
+        return self._own.get(header_key(item.name), {}).get(name, getattr(self.options, name))
 
 
-def _shows_a_choice(item: Item) -> bool:
-    """A saved summary comes without its options, but shows this much of them."""
-    return item.reason == "chosen" or item.lead.weights not in (None, "linear")
+def _request(values: Sequence[Any]) -> str:
+    """One character for what an option was, for each item."""
+    return _DIGITS[1 + _number(values) % (len(_DIGITS) - 1)] if any(values) else _UNTOLD

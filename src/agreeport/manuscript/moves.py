@@ -8,7 +8,7 @@ _WORD = re.compile(rf"{_NUMBER}|\w+")
 _IS_NUMBER = re.compile(_NUMBER).fullmatch
 _SHORT_TEXT = 60
 _MOST_ALIGNED = 3000  # aligning two texts takes time that grows with the square of their words
-_MOST_LISTED = 20
+_MOST_LISTED, _MOST_IN_A_ROW = 20, 4
 
 
 def decimals(text: str) -> set[str]:
@@ -22,10 +22,14 @@ def what_moved(old: str, new: str) -> str:
         return ""
     if max(len(old), len(new)) <= _SHORT_TEXT:
         return f"{' '.join(old.split())} → {' '.join(new.split())}"
-    moves = [f"{one} → {other}" for one, other in _changed_numbers(before, after)]
+    moves = [_worded(one, other) for one, other in _changed_numbers(before, after)]
     more = [f"and {len(moves) - _MOST_LISTED:,} more"] * (len(moves) > _MOST_LISTED)
     wording = ["the wording changed"] * (_without_numbers(before) != _without_numbers(after))
     return "; ".join([*moves[:_MOST_LISTED], *more, *wording])
+
+
+def _worded(old: str, new: str) -> str:
+    return f"{old} → {new}" if old and new else f"{old} removed" if old else f"{new} added"
 
 
 def _without_numbers(words: list[str]) -> list[str]:
@@ -50,4 +54,5 @@ def _changed_numbers(before: list[str], after: list[str]) -> list[tuple[str, str
 
 
 def _numbers_among(words: list[str]) -> str:
-    return " ".join(filter(_IS_NUMBER, words)) or "no number"
+    numbers = list(filter(_IS_NUMBER, words))
+    return f"{len(numbers):,} numbers" if len(numbers) > _MOST_IN_A_ROW else " ".join(numbers)

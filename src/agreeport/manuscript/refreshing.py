@@ -9,6 +9,7 @@ from agreeport.manuscript.meanings import Meaning
 from agreeport.manuscript.moves import decimals
 from agreeport.messages.errors import InputError
 from agreeport.messages.phrasing import shortened
+from agreeport.messages.questions import UNNAMED_ITEM
 
 _SYMBOL = re.compile(r"(\S+)\s=")
 
@@ -29,6 +30,8 @@ class Earlier(NamedTuple):
 def begin_refresh(contents: Contents, source: str, earlier: Sequence[Earlier], has_placeholders: bool) -> None:
     """Settles `contents.number`, the analysis whose slots are refreshed. Refuses what would cost work or meaning."""
     contents.number = contents.analysis.options.analysis or _recognised(contents, source, earlier, has_placeholders)
+    if not contents.analysis.options.allow_change:
+        _refuse_swap(contents, source, earlier)
     own = [_named(slot, contents, source) for slot in earlier if slot.number == contents.number]
     if changed := [slot.name for slot in own if slot.is_edited]:
         raise edited(source, changed)
@@ -37,12 +40,23 @@ def begin_refresh(contents: Contents, source: str, earlier: Sequence[Earlier], h
         if not contents.analysis.options.allow_change:
             _require_same_meaning(slot, contents, source)
     if others := sorted({slot.number for slot in earlier} - {contents.number}):
+        contents.has_other_analyses = True
         left = " and ".join(map(str, others))
         contents.messages.append(f"This is analysis {contents.number} of {source}. Analysis {left} was left as it is.")
 
 
 def edited(source: str, names: Sequence[str]) -> InputError:
     return InputError("slot_edited", option="into", source=source, names=list(dict.fromkeys(names)))
+
+
+def _refuse_swap(contents: Contents, source: str, earlier: Sequence[Earlier]) -> None:
+    """A mistyped number would put one study's results in the other's places."""
+    analysis = contents.analysis
+    filled_from_here = {slot.number for slot in earlier if slot.meaning and slot.meaning.source == analysis.source}
+    others_only = {slot.number for slot in earlier} - filled_from_here
+    if analysis.has_source and filled_from_here and contents.number in others_only:
+        found = min(filled_from_here)
+        raise InputError("analysis_swapped", option="analysis", source=source, yes=True, found=found)
 
 
 def _named(slot: Earlier, contents: Contents, source: str) -> Earlier:
@@ -97,8 +111,9 @@ def _require_same_meaning(slot: Earlier, contents: Contents, source: str) -> Non
         "old": slot.text,
     }
     if old and old.subject != new.subject:
-        now = [holding.display] if holding.display else []
-        raise InputError("subject_changes", now=[*now, *(item.name for item in holding.items)], **facts)
+        names = [holding.display, *(item.name for item in holding.items)]
+        telling = [name for name in names if name not in ("", UNNAMED_ITEM)]
+        raise InputError("subject_changes", now=telling or [UNNAMED_ITEM], **facts)
     is_changed = old.statistic != new.statistic if old else _symbol_changes(slot, contents)
     if is_changed and not contents.analysis.asks_for(holding, old, new):
         scales = list(dict.fromkeys(item.scale for item in holding.items))

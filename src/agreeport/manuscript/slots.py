@@ -62,6 +62,12 @@ def find_slots(root: Any, paragraphs_in: Paragraphs) -> list[Slot]:
     return slots
 
 
+def is_in_plain_text_control(slot: Slot) -> bool:
+    """Such a control can hold no other, and LibreOffice drops part of its text if it does."""
+    controls = filter(is_authors_control, slot.control.iterancestors(SDT))
+    return not slot.written and any(each.find(f"{qn('w:sdtPr')}/{qn('w:text')}") is not None for each in controls)
+
+
 def unmarked_text(root: Any) -> list[str]:
     """The text of controls that have lost their tag and lie in no slot. It may once have been ours."""
     lost = (c for c in root.iter(SDT) if not len(c[0]) and not any(map(tag_of, c.iterancestors(SDT))))
@@ -82,6 +88,8 @@ def _from_bookmarks(root: Any) -> Iterator[Slot]:
         inline = found["form"] == "i"
         near = [each for each in (start.getnext(), *start.iterancestors(SDT)) if each is not None]
         whole = any(c in rebuilt or (c.tag == SDT and tag_of(c) and fingerprint(c) == found["written"]) for c in near)
+        if inline and not whole:
+            _undo_slides(start, end, found["written"])
         elements = [] if whole else _between(start, end, inline)
         for marker in (start, end):
             marker.getparent().remove(marker)
@@ -92,6 +100,15 @@ def _from_bookmarks(root: Any) -> Iterator[Slot]:
                 inner.remove(inner.find(qn("w:sdtPr")))
             rebuilt.add(control := wrap(elements))
             yield Slot(control, CODE_SIGN + found["code"], found["written"], inline, Meaning.unpacked(found["meaning"]))
+
+
+def _undo_slides(start: Any, end: Any, written: str) -> None:
+    _free_from_neighbour(start, end, is_end=False)
+    _free_from_neighbour(end, start, is_end=True)
+    # Within a control of the author's, the start slides to the top of the paragraph. Ours is still there, untagged.
+    last = end.getprevious()
+    if last is not None and last.tag == SDT and not is_authors_control(last) and fingerprint(last) == written:
+        last.addprevious(start)
 
 
 def _free_from_neighbour(marker: Any, other: Any, is_end: bool) -> None:
@@ -105,9 +122,6 @@ def _free_from_neighbour(marker: Any, other: Any, is_end: bool) -> None:
 
 def _between(start: Any, end: Any, inline: bool) -> list[Any]:
     """The sibling elements from one marker to the other; whole paragraphs, unless `inline`."""
-    if inline:
-        _free_from_neighbour(start, end, is_end=False)
-        _free_from_neighbour(end, start, is_end=True)
     for marker in (start, end):
         for control in list(marker.iterancestors(SDT))[: 1 if inline else 2]:
             if not is_authors_control(control) and (not inline or control.find(f"{CONTENT}//{P}") is None):

@@ -10,7 +10,8 @@ from lxml import etree
 
 from agreeport.document.layout import Layout, lay_out
 from agreeport.document.model import Paragraph, Table
-from agreeport.manuscript.belongings import anchor_again, belongings, holds_our_text, move_out
+from agreeport.manuscript.anchors import Anchor, anchor_again
+from agreeport.manuscript.belongings import belongings, is_an_edit, move_out, sign_figures
 from agreeport.manuscript.captions import slots_and_captions
 from agreeport.manuscript.contents import MISTYPED, Caption, Contents
 from agreeport.manuscript.hosting import Hosting
@@ -18,7 +19,7 @@ from agreeport.manuscript.markers import ID, SDT, P, Slot, fingerprint
 from agreeport.manuscript.package import Package
 from agreeport.manuscript.proof import Proof, links_in, stock_of
 from agreeport.manuscript.refreshing import Earlier, begin_refresh, edited
-from agreeport.manuscript.slots import find_slots, own_text, unmarked_text
+from agreeport.manuscript.slots import find_slots, is_in_plain_text_control, own_text, unmarked_text
 from agreeport.messages.errors import InputError
 from agreeport.sources.files import File
 from agreeport.writers.word.body import BodyWriter, bookmark_name
@@ -45,6 +46,9 @@ class _Filling:
             self._refuse_formulas(root)
         found = [(part, slot) for part, root in stories.items() for slot in find_slots(root, contents.paragraphs_in)]
         every = [slot for _, slot in found]
+        for slot in every:
+            if is_in_plain_text_control(slot):
+                raise InputError("placeholder_in_control", source=self._source, name=slot.name)
         own = self._own(found)
         contents.note_unfilled(self._source, self._text_outside(every), has_slots=bool(every))
         has_typed_captions = self._number(own)
@@ -72,7 +76,8 @@ class _Filling:
         begin_refresh(contents, self._source, list(earlier.values()), has_placeholders=len(earlier) < len(found))
         own = [(part, slot) for part, slot in found if not slot.written or earlier[id(slot)].number == contents.number]
         for _, slot in own:
-            slot.name = contents.name_for(slot.name) or slot.name
+            name = contents.name_for(slot.name) or slot.name
+            slot.name = contents.within_a_sentence(name) if slot.inline else name
         return own
 
     def _text_outside(self, slots: list[Slot]) -> str:
@@ -92,8 +97,8 @@ class _Filling:
 
     def _refill(self, part: Any, slot: Slot, fixed_numbers: bool) -> None:
         contents, old_text = self._contents, slot.text
-        theirs = belongings(slot, {bookmark_name(each, contents.number) for each in contents.display_ids})
-        if any(map(holds_our_text, theirs)):
+        theirs = belongings(slot, part, {bookmark_name(each, contents.number) for each in contents.display_ids})
+        if any(is_an_edit(each, slot) for each in theirs):
             raise edited(self._source, [slot.name])
         self._proof.removes(stock_of(slot.content) - stock_of(theirs))
         anchors = move_out(slot, theirs, self._ids)
@@ -101,15 +106,24 @@ class _Filling:
         writer = BodyWriter(part, page, contents.placed, replace(host, analysis=contents.number), self._ids)
         new = self._written(slot, writer)
         _keep_page_break(slot, new)
-        self._proof.adds(new)
         old_links, slot.content[:] = links_in(slot.content), new
-        anchor_again(slot, anchors)
+        sign_figures(slot, part)
+        self._proof.adds(new)
+        self._anchor_again(slot, anchors)
         if old_links:  # otherwise each refresh would leave the last run's figures in the file
             for link in old_links - links_in(self._package.stories[part]):
                 part.rels.pop(link, None)
-        if slot.written:
-            contents.record_move(slot.name, old_text, slot.text)
+        contents.record(slot.name, old_text if slot.written else None, slot.text)
         slot.written, slot.meaning = fingerprint(slot.content), contents.meaning(slot.name)
+
+    def _anchor_again(self, slot: Slot, anchors: list[Anchor]) -> None:
+        if not anchor_again(slot, anchors):
+            self._contents.messages.append(
+                f"A comment or cross-reference of yours was on text of '{slot.name}' that is gone. "
+                "It is now on the first paragraph; check it."
+            )
+        elif slot.written and any(each.element.get(qn("w:name"), "").startswith("_Ref") for each in anchors):
+            self._contents.messages.append("To update your own cross-references in Word, select all and press F9.")
 
     def _written(self, slot: Slot, writer: BodyWriter) -> list[Any]:
         if slot.inline or writer.part is not self._package.document.part:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from agreeport.messages.errors import InputError
 from agreeport.writers import ledger
-from agreeport.writers.stamps import Kind, Output, can_carry, stamp_of, stamped
+from agreeport.writers.stamps import OUTPUT, Output, can_carry, stamp_of, stamped
 
 _MANUSCRIPTS = (".docx", ".md", ".markdown", ".qmd", ".rmd")
 
@@ -28,7 +28,7 @@ def check_target(path: Path, inputs: Collection[str] = ()) -> None:
         raise InputError("output_is_input", path=path)
 
 
-def check_replaceable(path: Path, kind: Kind, content: bytes | None = None) -> None:
+def check_replaceable(path: Path, kind: str, content: bytes | None = None) -> None:
     """A file may be replaced if nothing would be lost: it is our own untouched output, empty, or the same."""
     if not path.exists():
         return
@@ -37,21 +37,21 @@ def check_replaceable(path: Path, kind: Kind, content: bytes | None = None) -> N
     size = path.stat().st_size
     if size == 0 or (content is not None and size == len(content) and path.read_bytes() == content):
         return
-    found = stamp_of(path) if can_carry(path) else "output" if ledger.is_as_written(path) else None
-    if found == "output" or found == kind:
+    found = stamp_of(path) if can_carry(path) else OUTPUT if ledger.is_as_written(path) else None
+    if found == OUTPUT or (found and kind != OUTPUT):
         return
-    may_be_manuscript = kind == "output" and path.suffix.lower() in _MANUSCRIPTS
+    may_be_manuscript = kind == OUTPUT and path.suffix.lower() in _MANUSCRIPTS
     if found or may_be_manuscript:
         raise InputError("output_is_manuscript" if found else "output_may_be_manuscript", path=str(path), yes=True)
-    raise InputError("filled_copy_exists" if kind == "manuscript" else "output_exists", path=str(path), yes=True)
+    raise InputError("output_exists" if kind == OUTPUT else "filled_copy_exists", path=str(path), yes=True)
 
 
 def save_all(
     files: Mapping[Path, Output], inputs: Collection[str] = (), overwrite: bool = False, manuscript: str | None = None
-) -> Path | None:
+) -> list[Path]:
     """No file is replaced until all have passed, and been written in full beside their places.
 
-    A `manuscript` that is among them is refreshed in place, and the path of its backup is returned.
+    A `manuscript` that is among them is refreshed in place. Returns the backups that were made.
     """
     in_place = next((path for path in files if is_same_file(path, manuscript)), None)
     for path, output in files.items():
@@ -65,7 +65,7 @@ def save_all(
     try:
         for path, temporary in staged.items():
             _stage(temporary, path, contents[path])
-        backup = _backed_up(in_place) if in_place else None
+        backups = [_backed_up(path) for path in files if path == in_place or _is_another_fill(path, files[path])]
         for path, temporary in staged.items():
             with _explained(path, "If it is open in Word, close it and try again."):
                 temporary.replace(path.resolve())
@@ -75,21 +75,26 @@ def save_all(
         for temporary in staged.values():
             with suppress(OSError):
                 temporary.unlink(missing_ok=True)
-    return backup
+    return backups
+
+
+def _is_another_fill(path: Path, output: Output) -> bool:
+    """The copy of another manuscript may by now be the only one with its text."""
+    return output.kind != OUTPUT and path.is_file() and stamp_of(path) not in (None, OUTPUT, output.kind)
 
 
 def _stage(temporary: Path, path: Path, content: bytes) -> None:
+    if path.exists():
+        is_writable = os.access(path, os.W_OK)
+        advice = "If it is open in Word, close it." if is_writable else "It is read-only. Choose another name."
+        with _explained(path, advice):
+            path.open("ab").close()  # fails now, before anything is replaced
     with _explained(path, "Its folder is read-only. Choose another folder."), temporary.open("xb") as stream:
         if path.exists():
             temporary.chmod(path.stat().st_mode)
         stream.write(content)
         stream.flush()
         os.fsync(stream.fileno())
-    if path.exists():
-        is_marked = not os.access(path, os.W_OK)
-        advice = "It is read-only. Choose another name." if is_marked else "If it is open in Word, close it."
-        with _explained(path, advice):
-            path.open("ab").close()  # fails now, before anything is replaced
 
 
 def _backed_up(path: Path) -> Path:

@@ -5,16 +5,17 @@ It sits in a comment of the format's own, and so travels with the file. Plain te
 
 import hashlib
 import io
+import os
 import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-# A manuscript is a filled copy of the author's text.
-Kind = Literal["output", "manuscript"]
+# A file's kind is this, or else that of a filled copy of the author's text.
+OUTPUT = "output"
 
-_STAMP = re.compile(rb"agreeport-(output|manuscript)-([0-9a-f]{16})")
+_STAMP = re.compile(rb"agreeport-(output|manuscript-[0-9a-f]{4})-([0-9a-f]{16})")
 _UNSET = b"0" * 16
 _CONTENT_TYPES = "[Content_Types].xml"
 _LONGEST_CONTENT_TYPES = 2**22
@@ -50,7 +51,11 @@ _ARCHIVES = (".docx", ".xlsx")
 
 class Output(NamedTuple):
     content: bytes
-    kind: Kind = "output"
+    kind: str = OUTPUT
+
+
+def filled_from(manuscript: str) -> str:
+    return "manuscript-" + digest(os.fsencode(Path(manuscript).name))[:4].decode()
 
 
 def can_carry(path: Path) -> bool:
@@ -67,7 +72,7 @@ def stamped(path: Path, output: Output) -> bytes:
     return carry(output.content, start + digest(carry(output.content, start + _UNSET)))
 
 
-def stamp_of(path: Path) -> Kind | None:
+def stamp_of(path: Path) -> str | None:
     """What kind of output this is, if it has not been changed since."""
     if path.suffix.lower() in _ARCHIVES:
         return _stamp_of_archive(path)
@@ -88,10 +93,8 @@ def digest(content: bytes) -> bytes:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[: len(_UNSET)].encode()
 
 
-def _kind(stamp: re.Match[bytes], expected: bytes) -> Kind | None:
-    if stamp[2] != expected:
-        return None
-    return "manuscript" if stamp[1] == b"manuscript" else "output"
+def _kind(stamp: re.Match[bytes], expected: bytes) -> str | None:
+    return stamp[1].decode() if stamp[2] == expected else None
 
 
 def _stamped_archive(content: bytes, start: bytes) -> bytes:
@@ -104,7 +107,7 @@ def _stamped_archive(content: bytes, start: bytes) -> bytes:
     return result.getvalue()
 
 
-def _stamp_of_archive(path: Path) -> Kind | None:
+def _stamp_of_archive(path: Path) -> str | None:
     try:
         with zipfile.ZipFile(path) as archive, archive.open(_CONTENT_TYPES) as types:
             stamp = _STAMP.search(types.read(_LONGEST_CONTENT_TYPES))

@@ -19,6 +19,7 @@ from agreeport.writers.word.styles import font_table, style_sheet, theme
 from agreeport.writers.word.xml import NAMESPACES, field, parse, text_run, twips
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_COMPRESSED = (".png", ".jpg", ".jpeg", ".gif")
 _SETTINGS = (
     f'<w:settings {NAMESPACES}><w:compat><w:compatSetting w:name="compatibilityMode" '
     'w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat><w:decimalSymbol w:val="."/></w:settings>'
@@ -77,7 +78,8 @@ def saved(package: Any) -> bytes:
     package.save(draft)
     with zipfile.ZipFile(draft) as source, zipfile.ZipFile(final, "w") as target:
         for name in source.namelist():
-            target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
+            method = zipfile.ZIP_STORED if name.lower().endswith(_COMPRESSED) else zipfile.ZIP_DEFLATED
+            target.writestr(zipfile.ZipInfo(name), source.read(name), method)
     return final.getvalue()
 
 
