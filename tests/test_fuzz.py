@@ -94,13 +94,14 @@ def outcome(data, formats=("md",), **options):
 
 
 def after_answering(data, pick, **options):
-    """Takes any of the answers on offer. No question may come back once it is answered."""
+    """Takes any answer on offer, short of calling a pet missing. No question may come back once it is answered."""
     answers = []
     while getattr(result := outcome(data, **options), "questions", ()):
         question = result.questions[0]
         values = question.choices if question.form == "one" else [list(question.choices)] * bool(question.choices)
         offered = [(question.option, value) for value in values]
         offered += [(way.option, way.value) for way in question.others if way.value is not None]
+        offered = [each for each in offered if each[0] != "missing" or {"cat", "dog"}.isdisjoint(each[1])]
         asked = (question.code, question.items, question.choices, question.facts.get("values"))
         assert asked not in answers, question
         option, value = offered[pick % len(offered)]
@@ -140,7 +141,10 @@ def test_any_sheet_has_answers_that_get_past_its_questions(contents, layout, sca
 @given(st.lists(st.tuples(st.sampled_from(CELLS), st.sampled_from(CELLS)), max_size=8), st.integers(0, 5))
 def test_any_cells_among_valid_ratings_end_in_a_report(pairs, pick):
     frame = pd.DataFrame([("cat", "cat"), ("dog", "dog"), ("cat", "dog")] * 4 + pairs, columns=["r1", "r2"])
-    report, _ = after_answering(File("r.csv", frame.rename_axis("id").to_csv().encode()), pick, scale="nominal")
+    file = File("r.csv", frame.rename_axis("id").to_csv().encode())
+    report, options = after_answering(file, pick, scale="nominal")
+    if getattr(report, "code", "") == "ditto_mark":  # a plain error, which this option gets past
+        report, _ = after_answering(file, pick, **answered(options, "missing", "blank"))
     assert 12 <= report.summary.item().n_cases <= 12 + len(pairs)
 
 
@@ -332,7 +336,9 @@ def _may_be_refused(error, frame, options):
     """Only for too few ratings, or for an option that asks what this design cannot give."""
     if error.code == "too_few_pairs":
         items = {name.partition("_")[0] for name in frame if name != "site"}
-        return all((frame.filter(like=item).notna().sum(axis=1) > 1).sum() < 2 for item in items)
+        rated = [frame.filter(like=item).notna() for item in items]
+        # A chosen statistic may use only the complete cases.
+        return all((each.all(axis=1) if "primary" in options else each.sum(axis=1) > 1).sum() < 2 for each in rated)
     is_misfit = error.code.startswith(("needs_", "unfit_")) or error.code in (
         "reference_needs_panel",
         "unknown_reference",

@@ -322,3 +322,25 @@ def test_a_long_run_of_missing_codes_is_asked_about():
 def test_roman_numerals_are_no_slips_for_each_other():
     labels = ["Type VII"] * 20 + ["Type VIII"]
     assert item(labels, labels[::-1]).levels == ("Type VII", "Type VIII")
+
+
+def test_a_few_rare_numbers_among_two_words_are_the_strays():
+    rows = ["cat,cat", "dog,dog", "cat,dog"] * 8 + ["7,cat", "8,dog", "9,cat"]
+    path = write("r.csv", "id,r1,r2\n" + "".join(f"p{case},{row}\n" for case, row in enumerate(rows)))
+    assert question(path).choices == ("7", "8", "9")
+
+
+def test_durations_are_said_to_be_in_seconds():
+    report = agreeport.report(write("r.csv", "id,r1,r2\na,1:07,1:09\nb,0:30,0:32\nc,2:00,1:58\n"))
+    assert report.summary.item().means[0] == pytest.approx((67 + 30 + 120) / 3)
+    assert any(each.startswith("Scale: measurements in seconds") for each in report.messages)
+
+
+def test_an_item_that_nobody_measured_leaves_the_others_their_report():
+    path = write("r.csv", "id,a_r1,a_r2,b_r1,b_r2\np,1.5,1.5,NA,NA\nq,2.5,2.5,NA,NA\nr,4.5,4.5,NA,NA\n")
+    summary = agreeport.analyze(path, scale="interval", items="a,b")
+    assert [each.lead.estimate for each in summary.items] == [1, None]
+
+
+def test_a_control_character_between_spaces_is_no_part_of_a_label():
+    assert item(*both("a \x08 b", "c")).levels == ("a b", "c")

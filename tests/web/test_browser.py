@@ -138,6 +138,7 @@ def test_questions_about_the_file_its_columns_and_its_labels(page):
     page.set_input_files("#picker", "r.csv")
     page.get_by_role("button", name="cp1251").click()
     page.get_by_role("button", name="Use the ticked ones").click()
+    page.get_by_role("button", name="Use the ticked ones").wait_for(state="detached")  # the cards are drawn anew
     page.get_by_label("Read “2-Jan” as").fill("нет")
     page.get_by_role("button", name="Use this", exact=True).click()
     shows(page, "84 of 120")

@@ -16,7 +16,7 @@ from agreeport.messages.errors import InputError
 from agreeport.messages.notices import Notice, notice
 from agreeport.messages.questions import Question, Way
 from agreeport.sources.grid import UNSAVED_FORMULA
-from agreeport.study.model import Item, Spelling
+from agreeport.study.model import CLOCK, Item, Spelling
 from agreeport.study.options import NO_CODES, NO_MERGES, Options
 
 _GATES_TRIED = 3  # how far back an item may lie that this one follows up
@@ -142,6 +142,7 @@ class _ItemReader:
         if kind in ("interval", "ratio") and not told.levels and len(self.tally.numbers) >= len(self.tally.texts):
             declared = self.tally.declared.scale == kind and not stated
             found = notice("measurements", assumed=not stated, **({"declared": True} if declared else {}))
+            found = {**found, "seconds": True} if self.tally.spelling.notation.unit == CLOCK else found
             return replace(item, notices=(found, *self._missing_notices()))
         return self._with_levels(replace(item, assumed=question is not None or self._is_bare(stated)), told, stated)
 

@@ -32,7 +32,7 @@ def same_cases_question(item: RawItem) -> Question | None:
     again = (first_rows(codes, size)[codes] != np.arange(len(codes))) & is_named
     if not again.any():
         return None
-    example = " ".join(key.labels[key.codes[again.argmax()]] for key in keys)
+    example = " ".join(key.labels[code] for key in keys if (code := key.codes[again.argmax()]) != MISSING)
     facts = {"key": [key.name for key in keys], "group": cases.group.name, "example": example}
     return Question("same_cases", "same_cases", ("yes", "no"), facts)
 

@@ -124,14 +124,17 @@ def _of_the_other_kind(tally: Tally) -> Iterator[Stray]:
     ]
     is_measured = tally.has_many_numbers or tally.has_fractions or bool(tally.spelling.notation.unit)
     words = [text for text in texts if is_measured or not (text[0].isdigit() or text[0] in "<>≤≥")]
-    if len(tally.numbers) > max(len(texts), 1):
+    are_few = len(words) == len(tally.texts) and len(numbers) <= thresholds.MOST_MISSING_CODES
+    are_among_words = are_few and len(words) > 1 and not any(map(tally.is_rare, words))
+    are_among_words = are_among_words and all(tally.is_rare(cell_text(number)) for number in numbers)
+    if len(tally.numbers) > max(len(texts), 1) and not are_among_words:
         # 1 and 2 alone make no scale that a much-used X could stand outside of.
         is_scale = len(tally.numbers) > 2 or 0 in tally.numbers
         for word in words:
             is_common = not is_measured and not tally.is_rare(word)
             if is_scale or not is_common:
                 yield Stray(word, _looks_like_code(word), is_faint=is_common)
-    elif len(words) == len(tally.texts) and len(numbers) <= min(thresholds.MOST_MISSING_CODES, len(words)):
+    elif are_among_words or (are_few and len(numbers) <= len(words)):
         for text in map(cell_text, numbers):
             if len(words) > 1 or _looks_like_code(text):
                 yield Stray(text, text in CELLS["sentinels"])

@@ -27,7 +27,8 @@ class MeanSquares:
 class _Anova(Statistic):
     def __init__(self, patterns: Patterns, scores: Floats) -> None:
         super().__init__(patterns)
-        values = (scores - scores[len(scores) // 2])[patterns.grid]
+        middle = scores[len(scores) // 2] if len(scores) else 0.0  # nobody may have rated this item
+        values = (scores - middle)[patterns.grid]
         self._means = values.mean(1)
         # Measured from the first rater, so that equal ratings give an exact zero.
         self._deviations = values - values[:, :1]

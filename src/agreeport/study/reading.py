@@ -21,7 +21,7 @@ class StudyFile:
         """What the command line says also replaces the same setting of single items."""
         stored = dict(self.options)
         replaced = {name for name in PER_ITEM if name in given and name not in ("missing", "merge")}
-        if "item" in stored:
+        if stored.get("item"):
             stored["item"] = {
                 item: {name: value for name, value in own.items() if name not in replaced}
                 for item, own in stored["item"].items()
@@ -53,7 +53,7 @@ def read_study(text: str, source: str, folder: Path | None) -> StudyFile:
     except InputError as error:
         raise InputError("study_slip", option=error.option, source=source, problem=error) from None
 
-    for settings in (stored, *stored.get("item", {}).values()):
+    for settings in (stored, *(stored.get("item") or {}).values()):
         for name, value in settings.items():
             if value and (names_a_file(value) if name == "weights" else name in SPECS and SPECS[name].kind == "path"):
                 if folder is None:
