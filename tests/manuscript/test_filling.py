@@ -11,6 +11,7 @@ from scenarios import EXAMPLES
 from support import W, assert_valid_word, through_libreoffice, word_xml, write
 
 import agreeport
+from agreeport.writers.stamps import without_stamp
 
 FIELD = (
     '<w:r><w:fldChar w:fldCharType="begin"/></w:r>'
@@ -202,6 +203,7 @@ class TestMarkdown:
         filled = Path("filled.md").read_bytes().decode()
         assert filled.startswith("# Café\r\n\r\n**Table 1**\r\n\r\nIt was <!-- agreeport:primary ")
         assert "\r\n`{{agreeport:x}}`\r\n\r\n<!-- agreeport-manuscript-" in filled
+        assert without_stamp(filled).endswith("`{{agreeport:x}}`\r\n")
         assert "**Table 2**" in filled
         unstamped = [Path(f"{name}.md").read_bytes().splitlines()[:-1] for name in ("refreshed", "direct", "filled")]
         assert unstamped[0] == unstamped[1] != unstamped[2]

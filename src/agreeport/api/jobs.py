@@ -45,6 +45,10 @@ class Job:
 
     def questions(self) -> list[Question]:
         """Those that stop a script; once there are none, those that have a safe default."""
+        return list(self._questions)
+
+    @cached_property
+    def _questions(self) -> list[Question]:
         if self.from_summary:
             return []
         try:

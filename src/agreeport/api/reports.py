@@ -56,7 +56,7 @@ def _targets(paths: Iterable[str | os.PathLike[str]], into: str | None, inputs: 
     if into and format_of(Path(into)) not in targets.values():
         raise InputError("into_needs_output", ending=Path(into).suffix)
     for path in targets:
-        check_target(path, () if into and is_same_file(path, str(Path(into).expanduser())) else inputs)
+        check_target(path, () if is_same_file(path, into) else inputs)
     return targets
 
 
@@ -188,8 +188,7 @@ class Written(ABC):
 
     def write(self, files: Mapping[Path, Output], overwrite: bool) -> list[str]:
         """Write what `files` gave, and say where any backup is."""
-        into = self._options.into and str(Path(self._options.into).expanduser())
-        backups = save_all(files, self.inputs, overwrite, into)
+        backups = save_all(files, self.inputs, overwrite, self._options.into)
         return [f"The manuscript as it was is kept in {backup}." for backup in backups]
 
     def save(self, *paths: str | os.PathLike[str], overwrite: bool = False) -> None:

@@ -5,24 +5,18 @@ import sys
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from shutil import get_terminal_size
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from agreeport.api.jobs import Job
 from agreeport.cli.terminal import say
 from agreeport.messages import phrasing
 from agreeport.messages.errors import InputError
 from agreeport.messages.questions import Form, Question, Way
-from agreeport.study.answers import answered, chosen
+from agreeport.study.answers import Answer, answered, chosen
 from agreeport.study.options import SPECS
 
 T = TypeVar("T")
 _RANGE = re.compile(r"([0-9]{1,6})(?:-([0-9]{1,6}))?")
-
-
-class Answer(NamedTuple):
-    option: str
-    value: Any
-    items: tuple[str, ...]
 
 
 def converse(job: Job) -> Job:

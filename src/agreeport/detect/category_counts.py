@@ -12,7 +12,7 @@ from agreeport.detect.count_table import holds_counts, is_total, numbered_levels
 from agreeport.detect.inquiry import Evidence
 from agreeport.detect.profiles import Profile, samples_of
 from agreeport.detect.rater_headers import tagged
-from agreeport.load.counts import count_values
+from agreeport.load.counts import counts_by_row
 from agreeport.messages.errors import InputError
 from agreeport.messages.questions import Question
 from agreeport.study.model import CategoryCounts, Margin
@@ -49,8 +49,7 @@ def _is_sum(profile: Profile) -> bool:
 
 
 def _top_counts(profiles: list[Profile]) -> Floats:
-    tops = [each.column.take(slice(_JUDGED_ROWS)) for each in profiles]
-    return np.column_stack([np.append(count_values(top), 0)[top.codes] for top in tops])
+    return np.column_stack([counts_by_row(each.column.take(slice(_JUDGED_ROWS))) for each in profiles])
 
 
 def _without_row_sum(profiles: list[Profile]) -> list[Profile]:

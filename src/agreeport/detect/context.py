@@ -31,9 +31,8 @@ class Context:
 
     def combined(self, names: Names) -> tuple[Ints, int]:
         if names not in self._combined:
-            self._combined = {
-                names: combine([self.as_key(name).names for name in names])
-            }  # only the latest: it is large
+            # Only the latest is kept, since each has a number for every row.
+            self._combined = {names: combine([self.as_key(name).names for name in names])}
         return self._combined[names]
 
     def told(self, option: str) -> str | None:

@@ -11,14 +11,14 @@ from agreeport.core.text import common_start, fold, identity
 from agreeport.detect.context import Context
 from agreeport.detect.headers import kind_of
 from agreeport.detect.inquiry import Evidence
-from agreeport.detect.misspellings import is_abbreviation_or_slip
+from agreeport.detect.misspellings import WAYS_TO_MERGE, is_abbreviation_or_slip
 from agreeport.detect.rater_headers import tagged
 from agreeport.detect.vocabulary import CELLS
-from agreeport.load.counts import count_values
+from agreeport.load.counts import count_values, counts_by_row
 from agreeport.load.numbers import looks_numeric
 from agreeport.load.sheet import Sheet
 from agreeport.messages.errors import InputError
-from agreeport.messages.questions import Question, Way
+from agreeport.messages.questions import Question
 from agreeport.sources.columns import Column
 from agreeport.study.model import CountTable, Margin
 from agreeport.study.options import Names
@@ -95,7 +95,7 @@ def find(context: Context) -> CountTable:
         raise InputError("table_raters", option="raters")
     stub = _stub_of(sheet)
     rows, columns = _sides(context, stub)
-    grid = np.column_stack([_counts(sheet.columns[place])[list(rows.places)] for place in columns.places])
+    grid = np.column_stack([counts_by_row(sheet.columns[place])[list(rows.places)] for place in columns.places])
     total_row, total_column = (None, None) if options.items else _totals(context, grid, rows.labels, columns.labels)
     if total_row is not None and not is_total(rows.labels[total_row]):
         context.inquiry.note("unlabelled_totals", source=sheet.source)
@@ -121,10 +121,6 @@ def _sides(context: Context, stub: Column | None) -> tuple[Margin, Margin]:
     if len(columns) < 2:
         raise InputError("too_few_categories", option="layout", source=sheet.source)
     return Margin(tuple(rows), tuple(rows.values())), Margin(tuple(columns), tuple(columns.values()))
-
-
-def _counts(column: Column) -> Floats:
-    return np.append(count_values(column), 0)[column.codes]
 
 
 def _stub_of(sheet: Sheet) -> Column | None:
@@ -259,5 +255,4 @@ def _spelling_question(context: Context, rows: list[str], columns: list[str]) ->
     choices = [f"{short}={full}" for short, full in pairs]
     recommended = choices if all(is_abbreviation_or_slip(*pair) for pair in pairs) else None
     facts = {"source": context.sheet.source, "rows": rows, "columns": columns, "values": columns}
-    ways = (Way("distinct", "merge", "none"), Way("typed_pairs", "merge"))
-    return Question("table_labels", "merge", tuple(choices), facts, "some", (), recommended, others=ways)
+    return Question("table_labels", "merge", tuple(choices), facts, "some", (), recommended, others=WAYS_TO_MERGE)

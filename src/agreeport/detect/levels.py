@@ -7,13 +7,13 @@ from agreeport.detect import thresholds
 from agreeport.detect.order import Order, even_steps
 from agreeport.detect.tally import Tally
 from agreeport.detect.told import Told
-from agreeport.detect.vocabulary import CELLS, SENTINELS
+from agreeport.detect.vocabulary import CELLS, NO_RATINGS, SENTINELS
 from agreeport.load.values import Values
 from agreeport.load.weights import Matrix
 from agreeport.messages.errors import InputError
 from agreeport.study.options import Names
 
-_NO_STEPS = CELLS["missing"] | CELLS["no_answer"] | CELLS["hedges"] | {"other"}
+_NO_STEPS = NO_RATINGS | CELLS["hedges"] | {"other"}
 
 
 def as_told(values: Values, told: Told) -> Order:

@@ -11,13 +11,15 @@ from agreeport.detect.profiles import DATE
 from agreeport.detect.tally import Tally
 from agreeport.detect.vocabulary import CELLS, ORDER
 from agreeport.messages.questions import Question, Way
+from agreeport.study.options import NO_MERGES
 
 _COMPARED_LABELS = 100
 # As Excel shows 1-2 or 3/4 once it has taken it for a date.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _SHOWN_DATE = re.compile(rf"\d\d?[-. ]+{_MONTH}|{_MONTH}-\d\d")
 _PUNCTUATION = re.compile(r"[\s_?!-]")
-_WAYS = (Way("distinct", "merge", "none"), Way("typed_pairs", "merge"))
+_DISTINCT = Way("distinct", "merge", NO_MERGES)
+WAYS_TO_MERGE = (_DISTINCT, Way("typed_pairs", "merge"))
 
 
 def is_slip(first: str, second: str) -> bool:
@@ -47,7 +49,7 @@ def date_question(tally: Tally) -> Question | None:
         return None
     facts = {"place": tally.values.place_of(dates[0]), "value": dates[0], "values": dates[:_COMPARED_LABELS]}
     return Question(
-        "dates", "merge", (), facts, others=(Way("typed_originals", "merge"), Way("real_dates", "merge", "none"))
+        "dates", "merge", (), facts, others=(Way("typed_originals", "merge"), Way("real_dates", "merge", NO_MERGES))
     )
 
 
@@ -60,7 +62,7 @@ def misspelling_question(tally: Tally) -> Question | None:
     rest = [label for label in tally.words if label not in pairs]
     is_clear = known_order(tuple(rest)) is not None or all(tally.uses(each) == 1 for each in pairs)
     facts = {"place": tally.values.place_of(slip), "value": slip, "near": right, "values": list(pairs)}
-    others = (Way("distinct", "merge", "none"), Way("means_missing", "missing", list(pairs)))
+    others = (_DISTINCT, Way("means_missing", "missing", list(pairs)))
     return Question(
         "misspelling", "merge", tuple(choices), facts, "some", (), choices if is_clear else None, others=others
     )
@@ -100,7 +102,9 @@ def no_shared_category_question(tally: Tally) -> Question | None:
             and (len(used) == 2 or own | other == set(tally.labels))
         ):
             facts = {"first": first, "second": second, "first_used": sorted(own), "second_used": sorted(other)}
-            return Question("no_shared_category", "merge", (), facts | {"values": sorted(other)}, others=_WAYS[::-1])
+            return Question(
+                "no_shared_category", "merge", (), facts | {"values": sorted(other)}, others=WAYS_TO_MERGE[::-1]
+            )
     return None
 
 

@@ -12,7 +12,7 @@ from agreeport.core.ratings import MISSING
 from agreeport.core.text import fold, identity
 from agreeport.detect import thresholds
 from agreeport.detect.headers import Kind, has_word, kind_of
-from agreeport.detect.vocabulary import CELLS, HEADERS, SENTINELS
+from agreeport.detect.vocabulary import CELLS, HEADERS, NO_RATINGS, SENTINELS
 from agreeport.load.numbers import DURATION, parse_either_mark
 from agreeport.load.sheet import Sheet
 from agreeport.messages.questions import sample_of
@@ -26,7 +26,6 @@ _HASH = rf"(?=(?:[a-z_-]*\d){{3}})(?=\S*[a-z])[a-z0-9_-]{{{thresholds.SHORTEST_H
 _MACHINE_TEXT = re.compile(rf"{_ADDRESS_OR_FILE}|{_HASH}|[{{\[]")
 _WITH_UNIT = re.compile(r"([+-]?[0-9][0-9.,]*) ?(\D\S*)")
 _SYNONYMS = {"y": "yes", "true": "yes", "n": "no", "false": "no"}
-_NO_RATINGS = CELLS["missing"] | CELLS["no_answer"]
 
 
 class Profile:
@@ -36,7 +35,7 @@ class Profile:
     @cached_property
     def _sample(self) -> set[str]:
         values = self.column.values
-        return set(map(fold, values[:: max(1, len(values) // _SAMPLE)])) - _NO_RATINGS
+        return set(map(fold, values[:: max(1, len(values) // _SAMPLE)])) - NO_RATINGS
 
     @cached_property
     def labels(self) -> set[str]:

@@ -13,14 +13,13 @@ from agreeport.detect.order import is_known_pair, known_order
 from agreeport.detect.spellings import is_among_codes
 from agreeport.detect.tally import Tally
 from agreeport.detect.told import Told
-from agreeport.detect.vocabulary import CELLS, SENTINELS
+from agreeport.detect.vocabulary import CELLS, NO_RATINGS, SENTINELS
 from agreeport.messages.questions import Question, Way
 from agreeport.study.options import NO_CODES, ONLY_EMPTY
 
 _TRIED_LABELS = 12
 _VOWEL = re.compile("[aeiouy]")
 _INITIALS = re.compile(r"\w(?:[./] ?\w)+\.?")  # n.r., k.A., n/v
-_NO_RATINGS = CELLS["missing"] | CELLS["no_answer"]
 
 
 class Stray(NamedTuple):
@@ -64,12 +63,12 @@ def _plain(label: str) -> str:
 
 
 def _looks_like_code(label: str) -> bool:
-    return _plain(label) in _NO_RATINGS or (label in CELLS["sentinels"] and len(label) > 1)
+    return _plain(label) in NO_RATINGS or (label in CELLS["sentinels"] and len(label) > 1)
 
 
 def _is_named_as_doubtful(word: str) -> bool:
     """In a large codebook every label is rare, so only the vocabulary can single one out."""
-    return _plain(word) in _NO_RATINGS or _plain(word) in CELLS["hedges"]
+    return _plain(word) in NO_RATINGS or _plain(word) in CELLS["hedges"]
 
 
 def _odd_words(tally: Tally) -> Iterator[Stray]:
@@ -79,7 +78,7 @@ def _odd_words(tally: Tally) -> Iterator[Stray]:
     has_signs = any("+" in word for word in words)
     for word in words if len(words) <= thresholds.MOST_CODES else filter(_is_named_as_doubtful, words):
         plain, others = _plain(word), [other for other in words if other != word]
-        if plain in _NO_RATINGS and not (has_signs and set(plain) <= set("-–—")):
+        if plain in NO_RATINGS and not (has_signs and set(plain) <= set("-–—")):
             is_listed = word in tally.declared.order or word in tally.declared.codes or is_among_codes(word, tally)
             is_beside_ratings = len(tally.numbers) > 1 or (len(others) > 1 and tally.is_rare(word))
             yield Stray(word, is_clear=is_beside_ratings and not is_listed)

@@ -23,10 +23,6 @@ class Told(NamedTuple):
     settings: Mapping[str, Any]
 
     @property
-    def is_measured(self) -> bool:
-        return self.scale in ("interval", "ratio")
-
-    @property
     def has_named_weights(self) -> bool:
         return isinstance(self.weights, Weighting) and self.weights.name != "none"
 

@@ -19,6 +19,7 @@ def _steps(line: str) -> dict[str, int]:
 
 
 CELLS, HEADERS, ORDER = _sets("cells"), _sets("headers"), _sets("order")
+NO_RATINGS = CELLS["missing"] | CELLS["no_answer"]
 SENTINELS = frozenset(map(float, CELLS["sentinels"]))
 # For each scale, the step of each of its words; the first word of a step names it.
 SCALES = [_steps(line) for line in _LISTS["scales"]["known"].splitlines()]

@@ -28,6 +28,11 @@ def count_values(column: Column) -> Floats:
     return np.where((numbers >= 0) & (numbers == np.floor(numbers)) & (numbers <= limits.CASES), numbers, np.nan)
 
 
+def counts_by_row(column: Column) -> Floats:
+    """Unchecked: 0 for a blank, and NaN for what is no count."""
+    return np.append(count_values(column), 0)[column.codes]
+
+
 def counts_in(column: Column, sheet: Sheet, blank_is_zero: bool = False) -> Floats:
     numbers = count_values(column)
     if np.isnan(numbers).any():

@@ -187,13 +187,16 @@ class Contents:
         if unmarked and not has_slots:
             raise InputError("markers_lost", option="into", source=source, words=unmarked[0])
         if unmarked:
-            self.messages.append(
-                f"Not refreshed: '{unmarked[0]}' has no marker. If agreeport wrote it, replace it by its placeholder."
-            )
+            self.note_unmarked(unmarked[0])
         for typed in dict.fromkeys(MISTYPED.findall(text)):
             self.messages.append(
                 f"'{typed[:60]}' was left as it is. A placeholder looks like {{{{agreeport:results}}}}."
             )
+
+    def note_unmarked(self, words: str) -> None:
+        self.messages.append(
+            f"Not refreshed: '{words}' has no marker. If agreeport wrote it, replace it by its placeholder."
+        )
 
     @property
     def is_refresh(self) -> bool:

@@ -59,7 +59,7 @@ def _column_width(columns: Any, text_width: float) -> float:
 
 class Hosting:
     def __init__(self, document: Any) -> None:
-        self._document, self._styles = document, document.styles.element
+        self._styles = document.styles.element
         self._in_use = {each.get(VAL) for each in document.element.iter(qn("w:pStyle"))}
         self._ids: dict[str, str] = {}
 

@@ -10,21 +10,21 @@ from docx.opc.oxml import serialize_part_xml
 from agreeport.messages.errors import InputError
 from agreeport.sources.archives import check_unpacked_size
 from agreeport.sources.files import File, damaged
+from agreeport.sources.impostors import OLD_CONTAINER, refuse_password
 from agreeport.writers.word import saved
 from agreeport.writers.word.xml import parse
 
 _NOTES = (CONTENT_TYPE.WML_FOOTNOTES, CONTENT_TYPE.WML_ENDNOTES)
 _MARGINS = (CONTENT_TYPE.WML_HEADER, CONTENT_TYPE.WML_FOOTER)
-_OLD_CONTAINER = b"\xd0\xcf\x11\xe0"
 
 
 class Package:
     """`stories` has the root of each part with text: the body first, then any notes, headers and footers."""
 
     def __init__(self, file: File) -> None:
-        if file.read(len(_OLD_CONTAINER)) == _OLD_CONTAINER:
-            is_locked = "EncryptedPackage".encode("utf-16-le") in file.read()
-            raise InputError("password" if is_locked else "into_old_word", source=file.name)
+        if file.read(len(OLD_CONTAINER)) == OLD_CONTAINER:
+            refuse_password(file.read(), file.name)
+            raise InputError("into_old_word", source=file.name)
         with damaged(file, "a Word document"), file.open() as stream:
             _refuse_other_kinds(zipfile.ZipFile(stream), file.name)
             self.document: Any = docx.Document(stream)

@@ -56,7 +56,7 @@ def _refuse_swap(contents: Contents, source: str, earlier: Sequence[Earlier]) ->
     others_only = {slot.number for slot in earlier} - filled_from_here
     if analysis.has_source and filled_from_here and contents.number in others_only:
         found = min(filled_from_here)
-        raise InputError("analysis_swapped", option="analysis", source=source, yes=True, found=found)
+        raise InputError("analysis_swapped", option="analysis", source=source, found=found)
 
 
 def _named(slot: Earlier, contents: Contents, source: str) -> Earlier:
@@ -103,13 +103,7 @@ def _which_analysis(source: str, earlier: Sequence[Earlier]) -> InputError:
 
 def _require_same_meaning(slot: Earlier, contents: Contents, source: str) -> None:
     holding, old, new = contents.holding(slot.name), slot.meaning, contents.meaning(slot.name)
-    facts: dict[str, Any] = {
-        "option": "allow_change",
-        "yes": True,
-        "source": source,
-        "name": slot.name,
-        "old": slot.text,
-    }
+    facts: dict[str, Any] = {"option": "allow_change", "source": source, "name": slot.name, "old": slot.text}
     if old and old.subject != new.subject:
         names = [holding.display, *(item.name for item in holding.items)]
         telling = [name for name in names if name not in ("", UNNAMED_ITEM)]

@@ -59,9 +59,7 @@ class _Filling:
             slot.mark(self._ids, serials)
         contents.note_moves()
         for text in unmarked_text(self._package.document.element) if contents.is_refresh else ():
-            contents.messages.append(
-                f"Not refreshed: '{text[:50]}...' has no marker. If agreeport wrote it, replace it by its placeholder."
-            )
+            contents.note_unmarked(f"{text[:50]}...")
 
     def _refuse_formulas(self, root: Any) -> None:
         for formula in root.iter(qn("m:oMath")):

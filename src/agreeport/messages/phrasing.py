@@ -5,6 +5,7 @@ problems.toml and questions.toml hold the sentences. In them:
     {name:q}  {names:qs}  {names:list}   a quoted value; quoted values; plain values
     {option:option}                      the option that a field names
     {--scale}  {--scale:ordinal}         an option, alone or with a value
+    {--overwrite:true}                   a flag, switched on
     {--missing:$codes}                   an option, with a field as its value
     {nearest}  {suggestion}              what the field `typed` may have meant, among `known`
 """
@@ -94,7 +95,8 @@ class _Formatter(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         name, facts = value, self._facts
         if name.startswith("--"):
-            setting = facts[format_spec[1:]] if format_spec.startswith("$") else format_spec or None
+            literal = True if format_spec == "true" else format_spec or None
+            setting = facts[format_spec[1:]] if format_spec.startswith("$") else literal
             return self._interface(name[2:].replace("-", "_"), setting)
         if name == "nearest":
             return _nearest(facts["typed"], facts["known"])

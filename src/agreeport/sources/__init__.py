@@ -6,7 +6,7 @@ from typing import NamedTuple
 from agreeport.messages.errors import InputError
 from agreeport.sources.files import File
 from agreeport.sources.grid import Grid
-from agreeport.sources.impostors import refuse_impostor
+from agreeport.sources.impostors import OLD_CONTAINER, refuse_impostor
 from agreeport.study.model import Dialect
 
 
@@ -24,7 +24,7 @@ class Format(NamedTuple):
 
 
 FORMATS = (
-    Format("workbooks", ("sheet", "header_row"), marks=(b"PK\x03\x04", b"\xd0\xcf\x11\xe0")),
+    Format("workbooks", ("sheet", "header_row"), marks=(b"PK\x03\x04", OLD_CONTAINER)),
     Format("parquet", marks=(b"PAR1",), endings=(".parquet",)),
     Format("labelled", marks=(b"$FL", b"<stata_dta>"), endings=(".sav", ".zsav", ".dta")),
     Format("json_lines", ("encoding",), marks=(b'{"',), endings=(".jsonl", ".ndjson", ".json")),

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from agreeport.messages.errors import InputError
 from agreeport.sources.files import File
 
+OLD_CONTAINER = b"\xd0\xcf\x11\xe0"  # of .doc and .xls, and of any Office file with a password
 _KINDS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "an image",
@@ -34,12 +35,16 @@ def refuse_impostor(file: File, start: bytes) -> None:
         raise InputError("xml_file", source=file.name)
 
 
+def refuse_password(old_container: bytes, source: str) -> None:
+    if "EncryptedPackage".encode("utf-16-le") in old_container:
+        raise InputError("password", source=source)
+
+
 def refuse_other_container(file: File, entries: list[str] | None) -> None:
     """Word keeps its documents in the same two containers as Excel. `entries` lists a zip archive's files."""
     if entries is None:
         content = file.read()
-        if "EncryptedPackage".encode("utf-16-le") in content:
-            raise InputError("password", source=file.name)
+        refuse_password(content, file.name)
         if "WordDocument".encode("utf-16-le") in content and "Workbook".encode("utf-16-le") not in content:
             raise InputError("word_file", source=file.name)
     elif any(entry.startswith("word/") for entry in entries):

@@ -1,13 +1,19 @@
 """From the answer to a question to the options that hold it. The terminal and the page share this."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from agreeport.messages.questions import Question
 from agreeport.study.options import PER_ITEM, split_list
 
 # An answer adds to these, where it replaces any other option.
 _GROWING = ("missing", "merge", "where", "sheet")
+
+
+class Answer(NamedTuple):
+    option: str
+    value: Any
+    items: Sequence[str]
 
 
 def chosen(question: Question, choices: Sequence[Any]) -> list[Any]:

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from werkzeug.datastructures import MultiDict
 
 from agreeport.messages.errors import InputError
-from agreeport.study.answers import answered
+from agreeport.study.answers import Answer, answered
 from agreeport.study.options import NO_CODES, ONLY_EMPTY, SPECS, WEIGHTS, in_groups
 
 _FIELDS = {
@@ -28,12 +28,6 @@ _PLAN_FIELDS = {
 
 def item_field(setting: str, item: str) -> str:
     return f"item:{setting}:{item}"
-
-
-class Answer(NamedTuple):
-    option: str
-    value: Any
-    items: list[str]
 
 
 def answers_in(form: MultiDict[str, str]) -> list[Answer]:

@@ -16,7 +16,10 @@ _MANUSCRIPTS = (".docx", ".md", ".markdown", ".qmd", ".rmd")
 
 
 def is_same_file(path: Path, other: str | None) -> bool:
-    return other is not None and path.exists() and Path(other).exists() and path.samefile(other)
+    if not other:
+        return False
+    found = Path(os.path.expanduser(other))  # noqa: PTH111 - as File.at finds it
+    return path.exists() and found.exists() and path.samefile(found)
 
 
 def check_target(path: Path, inputs: Collection[str] = ()) -> None:
@@ -33,7 +36,7 @@ def check_replaceable(path: Path, kind: str, content: bytes | None = None) -> No
     if not path.exists():
         return
     if not path.is_file():
-        raise InputError("output_exists", path=str(path), yes=True)
+        raise InputError("output_exists", path=str(path))
     size = path.stat().st_size
     if size == 0 or (content is not None and size == len(content) and path.read_bytes() == content):
         return
@@ -42,8 +45,8 @@ def check_replaceable(path: Path, kind: str, content: bytes | None = None) -> No
         return
     may_be_manuscript = kind == OUTPUT and path.suffix.lower() in _MANUSCRIPTS
     if found or may_be_manuscript:
-        raise InputError("output_is_manuscript" if found else "output_may_be_manuscript", path=str(path), yes=True)
-    raise InputError("output_exists" if kind == OUTPUT else "filled_copy_exists", path=str(path), yes=True)
+        raise InputError("output_is_manuscript" if found else "output_may_be_manuscript", path=str(path))
+    raise InputError("output_exists" if kind == OUTPUT else "filled_copy_exists", path=str(path))
 
 
 def save_all(
